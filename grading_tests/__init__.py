@@ -1,0 +1,1 @@
+"""The checks, the known mistakes and the points."""

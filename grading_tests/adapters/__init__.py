@@ -1,0 +1,1 @@
+"""Code that runs beside a student's, for arguments and results that are not plain data."""

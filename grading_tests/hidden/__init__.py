@@ -1,0 +1,1 @@
+"""The checks that decide the marks. Never hand these out."""

@@ -1,0 +1,1 @@
+"""Known mistakes, each written as an edit of the reference."""

@@ -1,0 +1,20 @@
+"""Hypothesis strategies. Draw shapes, edge values and a seed, then fill the arrays from the seed.
+
+Drawing floats one by one is slow and mostly yields zeros.
+"""
+
+import numpy as np
+from hypothesis import strategies as st
+
+generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def distinct_sizes(count, smallest=1, largest=6):
+    """Axis lengths that all differ, so that a mixed-up axis cannot go unseen."""
+    return st.permutations(range(smallest, largest + 1)).map(lambda sizes: sizes[:count])
+
+
+def floats(rng, *shape, scale=1.0):
+    """Numbers that are short to read in feedback, never zero, and mostly not exact in float32."""
+    values = np.round(rng.normal(size=shape), 2)
+    return np.where(values == 0, 0.37, values) * scale

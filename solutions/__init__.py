@@ -1,0 +1,1 @@
+"""The reference solutions. Never hand these out."""
