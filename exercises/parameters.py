@@ -1,0 +1,42 @@
+"""Counting parameters: what the gates of a GRU and an LSTM cost, in the layer and in a whole model.
+
+Plain Python arithmetic is enough here. Every size is an integer of at least 1.
+"""
+
+import numpy as np
+
+
+def recurrent_parameters(cell: str, input_size: int, hidden_size: int, biases: int = 1) -> int:
+    """Return the number of parameters in one recurrent layer.
+
+    With D = input_size and H = hidden_size, each gate has a matrix W of shape (D, H), a matrix U of shape (H, H), and
+    `biases` vectors of shape (H,). biases is 1 as in the equations, or 2 as in PyTorch.
+
+    The candidate counts as a gate, so cell = "rnn" has one gate, "gru" has three and "lstm" has four. Raise ValueError
+    for any other name, also for "LSTM" in capitals.
+
+    Keras has one bias in its SimpleRNN and LSTM but by default two in its GRU, so for the sizes below it counts 274,944
+    where the equations give 274,176.
+
+    Example: recurrent_parameters("rnn", 100, 256) is 91,392. For "gru" it is 274,176 and for "lstm" 365,568.
+    """
+    raise NotImplementedError
+
+
+def model_parameters(
+    cell: str, vocabulary_size: int, embedding_size: int, hidden_size: int, outputs: int, biases: int = 1
+) -> int:
+    """Return the number of parameters in a text classifier of three layers.
+
+    With V = vocabulary_size, E = embedding_size and H = hidden_size, they are:
+    1. an embedding table of shape (V, E), with no bias. V already counts the padding and the other special ids;
+    2. one recurrent layer of hidden size H, whose inputs are the embeddings;
+    3. a dense layer from the last state to `outputs` scores: a matrix of shape (H, outputs) and one bias for each score.
+
+    cell and biases mean what they do in recurrent_parameters, and concern the recurrent layer alone. A cell other than
+    "rnn", "gru" or "lstm" raises ValueError here too.
+
+    Example: model_parameters("rnn", 5000, 100, 256, 1) is 500,000 + 91,392 + 257 = 591,649. Most of that is the
+    embedding, so the same model with an LSTM is far from four times as large.
+    """
+    raise NotImplementedError
