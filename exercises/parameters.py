@@ -31,7 +31,7 @@ def model_parameters(
     With V = vocabulary_size, E = embedding_size and H = hidden_size, they are:
     1. an embedding table of shape (V, E), with no bias. V already counts the padding and the other special ids;
     2. one recurrent layer of hidden size H, whose inputs are the embeddings;
-    3. a dense layer from the last state to `outputs` scores: a matrix of shape (H, outputs) and one bias for each score.
+    3. a dense layer from the last state to `outputs` scores: a matrix of shape (H, outputs) and a bias for each score.
 
     cell and biases mean what they do in recurrent_parameters, and concern the recurrent layer alone. A cell other than
     "rnn", "gru" or "lstm" raises ValueError here too.

@@ -1,0 +1,106 @@
+from hypothesis import example, given
+
+from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies.parameters import CELLS, bias_counts, cells, layer_sizes, unknown_cells
+
+unit("parameters", order=2, core=True)
+exercise("parameters.recurrent_parameters", absolute=0, relative=0)
+exercise("parameters.model_parameters", absolute=0, relative=0)
+
+
+@check("parameters.recurrent_parameters", points=1)
+@given(cell=cells, sizes=layer_sizes(2))
+@example(cell="rnn", sizes=(100, 256))
+@example(cell="gru", sizes=(100, 256))
+@example(cell="lstm", sizes=(100, 256))
+@example(cell="rnn", sizes=(1, 1))
+@example(cell="gru", sizes=(2, 3))
+@example(cell="lstm", sizes=(5, 2))
+def test_layer_count(student, cell, sizes):
+    """counts W, U and, by default, one bias for each gate"""
+    assert_agrees(student.recurrent_parameters, cell, *sizes)
+
+
+@check("parameters.recurrent_parameters", points=1.5)
+@given(sizes=layer_sizes(2), biases=bias_counts)
+@example(sizes=(100, 256), biases=1)
+@example(sizes=(100, 256), biases=2)
+def test_layer_ratios(student, sizes, biases):
+    """makes a GRU exactly 3 times and an LSTM exactly 4 times as large as an RNN"""
+    rnn, gru, lstm = (student.recurrent_parameters(cell, *sizes, biases) for cell in CELLS)
+    assert_close([gru, lstm], [3 * rnn, 4 * rnn])
+    # The ratios alone would also hold for 0, 0, 0 and for 1, 3, 4.
+    assert rnn >= max(sizes), f"{rnn} parameters are too few for an RNN of these sizes"
+
+
+@check("parameters.recurrent_parameters", points=1)
+@given(cell=cells, sizes=layer_sizes(2))
+@example(cell="rnn", sizes=(3, 2))
+@example(cell="gru", sizes=(2, 5))
+@example(cell="lstm", sizes=(4, 3))
+def test_layer_second_bias(student, cell, sizes):
+    """counts a second bias vector in each gate when biases is 2"""
+    assert_agrees(student.recurrent_parameters, cell, *sizes, biases=2)
+
+
+@check("parameters.recurrent_parameters", points=0.5)
+@given(unknown=unknown_cells, cell=cells)
+def test_layer_unknown_cell(student, unknown, cell):
+    """raises ValueError for an unknown cell, and not for a known one"""
+    assert_raises(ValueError, student.recurrent_parameters, unknown, 3, 5)
+    assert student.recurrent_parameters(cell, 3, 5) > 0, f"a {cell} layer has parameters"
+
+
+def assert_growth_agrees(count, smaller, larger):
+    """Compare a difference of two counts, in which a mistake in another layer cancels."""
+    before, expected_before = with_reference(count, *smaller)
+    after, expected_after = with_reference(count, *larger)
+    assert_close(after - before, expected_after - expected_before)
+
+
+@check("parameters.model_parameters", points=1.25)
+@given(cell=cells, sizes=layer_sizes(4))
+@example(cell="rnn", sizes=(5000, 100, 256, 1))
+@example(cell="rnn", sizes=(1, 1, 1, 1))
+@example(cell="gru", sizes=(7, 2, 3, 5))
+@example(cell="lstm", sizes=(9, 5, 2, 3))
+def test_model_count(student, cell, sizes):
+    """adds up the embedding, the recurrent layer and the dense layer with its bias"""
+    assert_agrees(student.model_parameters, cell, *sizes)
+
+
+@check("parameters.model_parameters", points=0.75)
+@given(cell=cells, sizes=layer_sizes(4))
+@example(cell="rnn", sizes=(45, 24, 32, 2))
+@example(cell="gru", sizes=(45, 24, 32, 2))
+@example(cell="lstm", sizes=(45, 24, 32, 2))
+@example(cell="rnn", sizes=(10000, 32, 64, 2))
+@example(cell="gru", sizes=(10000, 32, 64, 2))
+@example(cell="lstm", sizes=(10000, 32, 64, 2))
+def test_model_second_bias(student, cell, sizes):
+    """counts the second bias in the recurrent layer alone"""
+    assert_agrees(student.model_parameters, cell, *sizes, biases=2)
+
+
+@check("parameters.model_parameters", points=0.75)
+@given(cell=cells, sizes=layer_sizes(4), biases=bias_counts)
+@example(cell="gru", sizes=(6, 2, 3, 4), biases=1)
+def test_model_vocabulary(student, cell, sizes, biases):
+    """grows by one row of the embedding for each further word"""
+    words, *others = sizes
+    assert_growth_agrees(student.model_parameters, (cell, words, *others, biases), (cell, words + 1, *others, biases))
+
+
+@check("parameters.model_parameters", points=0.75)
+@given(sizes=layer_sizes(4))
+def test_model_gates(student, sizes):
+    """grows by three gates, and by nothing else, from an RNN to an LSTM"""
+    assert_growth_agrees(student.model_parameters, ("rnn", *sizes), ("lstm", *sizes))
+
+
+@check("parameters.model_parameters", points=0.5)
+@given(unknown=unknown_cells, cell=cells)
+def test_model_unknown_cell(student, unknown, cell):
+    """raises ValueError for an unknown cell, and not for a known one"""
+    assert_raises(ValueError, student.model_parameters, unknown, 11, 3, 5, 2)
+    assert student.model_parameters(cell, 11, 3, 5, 2) > 0, f"a {cell} model has parameters"
