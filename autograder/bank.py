@@ -1,0 +1,101 @@
+"""The case bank: each check's cases, the calls that they lead to, and the replies of the reference and the mistakes.
+
+It is a zip of JSON files, read one exercise at a time. The kit's bank has the same form, for the public checks.
+"""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from autograder.compare import Tolerance
+
+RECORDED = "recorded examples"  # the name of the public check that has no body
+
+
+class Exercise(NamedTuple):
+    name: str  # "unit.function"
+    points: float
+    tolerance: Tolerance
+    early: bool
+    libraries: list[str]
+    parameters: dict[str, list[str]]  # of the function, and of each adapter that its checks call
+
+    @property
+    def unit(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def function(self) -> str:
+        return self.name.partition(".")[2]
+
+
+class Trial(NamedTuple):
+    case: str
+    calls: list[str]
+    expected: list[str]
+
+
+class StoredCheck(NamedTuple):
+    name: str
+    title: str
+    points: float
+    fingerprint: str  # of the code that draws and uses the cases
+    trials: list[Trial]  # smallest first
+
+    @property
+    def calls(self) -> list[str]:
+        return [call for trial in self.trials for call in trial.calls]
+
+    @property
+    def expected(self) -> list[str]:
+        return [reply for trial in self.trials for reply in trial.expected]
+
+
+class StoredMistake(NamedTuple):
+    advice: str
+    replies: dict[int, str]  # where it differs from the reference, by position among all the exercise's calls
+
+
+class Bank:
+    def __init__(self, path: Path) -> None:
+        self._archive = zipfile.ZipFile(path)
+        self._checks: dict[str, list[StoredCheck]] = {}
+        self._mistakes: dict[str, list[StoredMistake]] = {}
+        self.exercises = [
+            Exercise(name, points, Tolerance(*tolerance), *rest)
+            for name, points, tolerance, *rest in self._read("index")
+        ]
+
+    def _read(self, name: str) -> Any:
+        return json.loads(self._archive.read(f"{name}.json"))
+
+    def checks(self, exercise: str) -> list[StoredCheck]:
+        if exercise not in self._checks:
+            self._checks[exercise] = [
+                StoredCheck(name, title, points, fingerprint, [Trial(*trial) for trial in trials])
+                for name, title, points, fingerprint, trials in self._read(f"{exercise}.checks")
+            ]
+        return self._checks[exercise]
+
+    def mistakes(self, exercise: str) -> list[StoredMistake]:
+        if exercise not in self._mistakes:
+            self._mistakes[exercise] = [
+                StoredMistake(advice, {int(position): reply for position, reply in replies.items()})
+                for advice, replies in self._read(f"{exercise}.mistakes")
+            ]
+        return self._mistakes[exercise]
+
+
+def in_grading_order(exercises: list[Exercise]) -> list[Exercise]:
+    """An exercise can be a helper of those that follow it in this order."""
+    units = [exercise.unit for exercise in exercises]
+    return sorted(exercises, key=lambda exercise: (units.index(exercise.unit), not exercise.early))
+
+
+def write_bank(path: Path, members: Mapping[str, Any]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            text = json.dumps(content, separators=(",", ":"))
+            archive.writestr(zipfile.ZipInfo(f"{name}.json"), text, zipfile.ZIP_DEFLATED, compresslevel=3)

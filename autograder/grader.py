@@ -1,0 +1,96 @@
+"""Grades submissions side by side, one judge a core, and gives each student's result."""
+
+import hashlib
+import queue
+from collections.abc import Mapping
+from typing import Protocol
+
+import msgspec
+
+from autograder import __version__
+from autograder.errors import GraderFault
+from autograder.modules import Modules, find_modules
+from autograder.release import Release
+from autograder.results import ExerciseResult, Result, total
+from autograder.worker import Job, Marks, Setup, Worker
+
+
+class Judges(Protocol):
+    """Whatever marks jobs, on this machine or on others. `grade` is called from up to `size` threads."""
+
+    size: int
+
+    def grade(self, job: Job) -> Marks: ...
+    def close(self) -> None: ...
+
+
+class LocalJudges:
+    def __init__(self, setup: Setup, size: int) -> None:
+        self.setup, self.size = setup, size
+        self._idle: queue.LifoQueue[Worker | None] = queue.LifoQueue()
+        self._all: list[Worker] = []
+        self._closed = False
+        for _ in range(size):
+            self._idle.put(None)  # a place for a worker, which starts when it is first needed
+
+    def grade(self, job: Job) -> Marks:
+        worker = self._idle.get()
+        try:
+            if self._closed:
+                raise GraderFault("grading was stopped")
+            if worker is None:
+                worker = Worker(self.setup)
+                self._all.append(worker)
+            return worker.grade(job)
+        except GraderFault:
+            if worker:
+                worker.close()
+            worker = None
+            raise
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in self._all:
+            worker.close()
+
+
+def modules_of(release: Release, files: Mapping[str, bytes]) -> Modules:
+    """The modules among a submission's files, which are named by their paths within it."""
+    return find_modules(files, release.manifest.points)
+
+
+def digest(release: Release, setup: Setup, modules: Modules) -> str:
+    """Equal for two runs that must give the same marks."""
+    return hashlib.sha256(
+        msgspec.json.encode([__version__, release.id, setup.limits, modules], order="sorted")
+    ).hexdigest()[:20]
+
+
+def grade(student: str, release: Release, modules: Modules, judges: Judges) -> Result:
+    """Raises GraderFault if the grader goes wrong, and Unconfined if this machine cannot confine the code."""
+    marks = judges.grade(Job(modules.files, modules.undecided))
+    return Result(
+        student=student,
+        release=release.id,
+        score=total([exercise.score for exercise in marks.exercises]),
+        max_score=total([exercise.max_score for exercise in marks.exercises]),
+        exercises=marks.exercises,
+        notes=modules.notes + marks.notes,
+        attention=list(modules.doubts),
+    )
+
+
+def ungraded(student: str, release: Release, cause: str) -> Result:
+    """The record of a student who has no mark: the submission cannot be read, or the grader failed on it."""
+    points = release.manifest.points
+    return Result(
+        student=student,
+        release=release.id,
+        score=0.0,
+        max_score=total(list(points.values())),
+        exercises=[ExerciseResult(name, 0.0, worth, "not_started") for name, worth in points.items()],
+        attention=[cause],
+        graded=False,
+    )

@@ -1,0 +1,66 @@
+"""A session that runs the code in this very process, where `print` and a debugger work. Nothing is confined."""
+
+import importlib
+import warnings
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+
+import numpy as np
+
+from autograder.attempts import Limits, Place, Stop
+from autograder.bank import Exercise
+from autograder.calling import Caller, watch_helpers
+from autograder.loader import Loader
+from autograder.source import Program
+from autograder.watchdog import OutOfTime, memory_limit, time_limit
+
+# Threads and lazy imports need room here that the grader's warmed, single-threaded process does not.
+_HEADROOM_MB = 4096
+
+
+class InProcess:
+    def __init__(
+        self,
+        programs: Mapping[str, Program],
+        exercise: Exercise,
+        skipped: Collection[Place] = (),
+        helpers: Collection[str] = (),
+        limits: Limits | None = None,
+    ) -> None:
+        self.exercise, self.limits = exercise, limits or Limits()
+        self.loader = Loader(programs, exercise.libraries, skipped, self._note_place)
+        self.notes = self.loader.notes
+        self.used_helpers: list[str] = []
+        self._place: Place | None = None
+        self._guards = ExitStack()
+        watch_helpers(self.loader, list(helpers), self.used_helpers.append)
+
+    def _note_place(self, place: Place) -> None:
+        self._place = place
+
+    def load(self) -> None:
+        if "torch" in self.exercise.libraries:
+            importlib.import_module("autograder.warm_torch")
+        self._guards.enter_context(warnings.catch_warnings())
+        self._guards.enter_context(np.errstate())
+        self._guards.enter_context(time_limit(self.limits, {each.filename for each in self.loader.programs.values()}))
+        self._guards.enter_context(memory_limit(self.limits.memory_mb + _HEADROOM_MB))
+        self.caller = Caller(self.loader, self.exercise.name)
+        try:
+            self.caller.load()
+        except OutOfTime:
+            raise Stop("limit", self.limits.out_of_time, place=self._place) from None
+
+    def answer(self, calls: list[str]) -> list[str]:
+        replies: list[str] = []
+        try:
+            for call in calls:
+                replies.append(self.caller.answer(call))
+        except OutOfTime:
+            raise Stop("limit", self.limits.out_of_time, len(replies)) from None
+        except Stop as stop:
+            raise Stop(stop.status, stop.reason, len(replies)) from None
+        return replies
+
+    def close(self) -> None:
+        self._guards.close()

@@ -1,0 +1,127 @@
+"""Grades one submission after another against a release. It holds the answers, and never runs a student's code."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+from autograder import replies
+from autograder.attempts import Attempt, Skips, Stop, attempt
+from autograder.bank import Bank, Exercise, in_grading_order
+from autograder.calling import ADAPTERS
+from autograder.course import Course
+from autograder.diagnosis import Outputs
+from autograder.marking import mark
+from autograder.modules import reachable
+from autograder.replies import Raised
+from autograder.results import ExerciseResult
+from autograder.sandbox.pool import Sandboxes
+from autograder.sandbox.session import Confined, compile_confined
+
+
+class Judge:
+    def __init__(self, private: Path, kind: str, sandboxes: Sandboxes) -> None:
+        self.kind, self.sandboxes = kind, sandboxes
+        self.bank = Bank(private / f"{kind}.zip")
+        self.exercises = {exercise.name: exercise for exercise in self.bank.exercises}
+        self.course = Course(private / "course")
+        self.course.activate()
+        self._given: dict[str, dict[str, str]] = {}
+        self._solutions: dict[str, str] = {}
+
+    def grade(self, files: Mapping[str, bytes], undecided: Mapping[str, str]) -> tuple[list[ExerciseResult], list[str]]:
+        """Each exercise's result, and notes on the submission. `files` are its modules by name."""
+        submission = _Submission(self, files)
+        submission.skips.lost.update({unit: Stop("error", cause) for unit, cause in undecided.items()})
+        results = {each.name: submission.grade(each) for each in in_grading_order(self.bank.exercises)}
+        return [results[name] for name in self.exercises], list(submission.notes)[:50]
+
+    def compile(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        return compile_confined(self.sandboxes.zygote(["numpy"]), files)
+
+    def given(self, unit: str) -> dict[str, str]:
+        if unit not in self._given:
+            self._given[unit] = self.compile(self.course.given_files(unit))
+        return self._given[unit]
+
+    def start_reference(self, exercise: Exercise) -> Confined:
+        """The reference gets its arguments from a student's code, so it runs confined too."""
+        self._solutions = self._solutions or self.compile(self.course.solution_files())
+        programs = self._solutions | self.given(exercise.unit)
+        programs.pop(ADAPTERS, None)
+        session = Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
+        session.load()
+        return session
+
+
+class _Submission:
+    def __init__(self, judge: Judge, files: Mapping[str, bytes]) -> None:
+        self.judge, self.files = judge, files
+        self.programs = judge.compile(files)
+        self.skips = Skips()
+        self.notes: dict[str, None] = {}
+        self.wrong: dict[str, str] = {}  # the status of each exercise that was attempted and failed
+
+    def grade(self, exercise: Exercise) -> ExerciseResult:
+        result, tried = self._better_attempt(exercise)
+        if result.status not in ("passed", "not_started"):
+            self.wrong[exercise.name] = result.status
+            if not tried.stop:
+                outputs = Outputs(exercise, self.judge.bank.checks(exercise.name), tried)
+                result.diagnosis = outputs.diagnose(self.judge.bank.mistakes(exercise.name))
+                result.behaviour = None if result.diagnosis else outputs.behaviour()
+        return result
+
+    def _better_attempt(self, exercise: Exercise) -> tuple[ExerciseResult, Attempt]:
+        """Follow-through: an exercise that calls a wrong helper is also tried with the reference in its place."""
+        help_first = "limit" in self.wrong.values()  # or a helper's endless loop would be waited out again
+        first = self._attempt(exercise, help_first)
+        if first[0].status == "passed" or not first[1].used_helpers:
+            return first
+        second = self._attempt(exercise, not help_first)
+        own, helped = (second, first) if help_first else (first, second)
+        return helped if helped[0].score >= own[0].score and helped[1].replies != own[1].replies else own
+
+    def _attempt(self, exercise: Exercise, helped: bool) -> tuple[ExerciseResult, Attempt]:
+        judge, checks = self.judge, self.judge.bank.checks(exercise.name)
+        programs = {name: self.programs[name] for name in reachable([exercise.unit], self.files)}
+        if not programs:
+            self.skips.lost.setdefault(exercise.unit, Stop("not_started", f"there is no file {exercise.unit}.py"))
+        with closing(_Reference(judge)) as reference:
+
+            def start() -> Confined:
+                zygote, code = judge.sandboxes.zygote(exercise.libraries), programs | judge.given(exercise.unit)
+                return Confined(zygote, code, exercise, self.skips.places, self.wrong, reference if helped else None)
+
+            tried = attempt(exercise.unit, [check.calls for check in checks], start, self.skips)
+        self.notes.update(dict.fromkeys(tried.notes))
+        result = mark(exercise, checks, tried, judge.kind)
+        result.follow_through = tried.used_helpers if helped else []
+        return result, tried
+
+
+class _Reference:
+    """Answers a student's calls of wrong helpers. Only values and the kinds of exceptions go back, never source."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self.sessions: dict[str, Confined | None] = {}
+
+    def __call__(self, helper: str, call: str) -> str:
+        if helper not in self.sessions:
+            self.sessions[helper] = self.judge.start_reference(self.judge.exercises[helper])
+        kinds = ["Exception"]
+        if session := self.sessions[helper]:
+            try:
+                [line] = session.answer([call])
+            except Stop:
+                self.sessions[helper] = None
+            else:
+                if line.startswith("="):
+                    return line
+                if isinstance(reply := replies.decode(line), Raised):
+                    kinds = reply.kinds
+        return replies.encode(Raised(kinds, "", []))
+
+    def close(self) -> None:
+        for session in filter(None, self.sessions.values()):
+            session.close()

@@ -1,0 +1,107 @@
+"""Runs the public checks on the modules in a kit, with the same loader and marking as the grader's."""
+
+import contextlib
+import importlib
+import io
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.attempts import Skips, Stop, attempt
+from autograder.bank import Bank, Exercise, in_grading_order
+from autograder.calling import ADAPTERS, GIVEN
+from autograder.course import Course
+from autograder.diagnosis import Outputs
+from autograder.inprocess import InProcess
+from autograder.marking import PUBLIC, first_failure, mark
+from autograder.modules import find_modules, is_junk, is_python
+from autograder.results import ExerciseResult
+from autograder.source import Program, compile_module
+
+
+@dataclass
+class Verdict:
+    result: ExerciseResult
+    line: int | None  # where the function stands in the student's file
+    fix_first: list[str]  # unsolved exercises that it calls
+    failing_call: str | None = None
+
+
+class Kit:
+    """The kit's files as they are now. Make a new one after they have been edited."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.bank = Bank(root / "grading_tests" / "recorded.zip")
+        self.exercises = {exercise.name: exercise for exercise in self.bank.exercises}
+        self.files = {
+            name: path.read_bytes()
+            for path in sorted((root / "exercises").rglob("*"))
+            if is_python(name := path.relative_to(root).as_posix()) and not any(map(is_junk, name.split("/")))
+            if path.is_file()
+        }
+        self.modules = find_modules(self.files, self.exercises)
+        self.notes = dict.fromkeys(self.modules.notes + self.modules.doubts)
+        self._skips = Skips(lost={unit: Stop("error", cause) for unit, cause in self.modules.undecided.items()})
+        self._programs = {
+            name: self._compile(f"exercises/{name}.py", data) for name, data in self.modules.files.items()
+        }
+        self._verdicts: dict[str, Verdict] = {}
+        self._use_given_code()
+
+    def _compile(self, name: str, data: bytes) -> Program:
+        return compile_module(str(self.root / name), data)
+
+    def _use_given_code(self) -> None:
+        original = self.root / "grading_tests" / "given.py"
+        if original.exists():
+            self._programs[GIVEN] = self._compile("grading_tests/given.py", original.read_bytes())
+            sys.modules["exercises.given"] = importlib.import_module("grading_tests.given")
+            if self.files.get("exercises/given.py", b"").split() != original.read_bytes().split():
+                self.notes["given.py was changed; the checks and the grader use the original"] = None
+
+    def session(self, exercise: Exercise, helpers: list[str] | None = None) -> InProcess:
+        """The student's code for one exercise, not yet loaded."""
+        programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
+        if adapters.exists():
+            programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
+        return InProcess(programs, exercise, self._skips.places, helpers or [])
+
+    def check(self, name: str) -> Verdict:
+        if name not in self._verdicts:
+            self._verdicts[name] = self._check(self.exercises[name])
+        return self._verdicts[name]
+
+    def _check(self, exercise: Exercise) -> Verdict:
+        order = [each.name for each in in_grading_order(self.bank.exercises)]
+        earlier = order[: order.index(exercise.name)]
+        checks = self.bank.checks(exercise.name)
+        tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.session(exercise, earlier), self._skips)
+        self.notes.update(dict.fromkeys(tried.notes))
+        verdict = Verdict(mark(exercise, checks, tried, PUBLIC), self._line(exercise), [])
+        if verdict.result.status in ("passed", "not_started"):
+            return verdict
+        verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status != "passed"]
+        if not tried.stop:
+            failure = first_failure(exercise, checks, tried, PUBLIC)
+            verdict.failing_call = failure.exchange.call if failure and failure.exchange else None
+            if not verdict.fix_first:  # a wrong helper could pass for a mistake of this exercise
+                verdict.result.diagnosis = Outputs(exercise, checks, tried).diagnose(self.bank.mistakes(exercise.name))
+        return verdict
+
+    def _line(self, exercise: Exercise) -> int | None:
+        program = self._programs.get(exercise.unit)
+        lines = [step.line for step in program.statements if exercise.function in step.names] if program else []
+        return lines[-1] if lines else None
+
+    def printed(self, name: str) -> str:
+        """What the student's code prints in the failing call alone."""
+        call, output = self.check(name).failing_call, io.StringIO()
+        session = self.session(self.exercises[name])
+        with contextlib.closing(session), contextlib.suppress(Stop):
+            if call:
+                with contextlib.redirect_stdout(io.StringIO()):
+                    session.load()
+                with contextlib.redirect_stdout(output):
+                    session.answer([call])
+        return output.getvalue()

@@ -1,0 +1,104 @@
+"""Finds a student's modules among the files that were handed in, whatever they are called and wherever they lie."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+_JUNK_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "autograder", "grading_tests"}
+_NOT_THE_STUDENTS = {"given", "__init__", "conftest", "sitecustomize"}
+_EXTENSION = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
+_COPY_MARK = re.compile(r"( ?\(\d+\)|[- ]\d+|[- ]+copy)+$")
+
+
+@dataclass
+class Modules:
+    files: dict[str, bytes] = field(default_factory=dict)  # by module name
+    notes: list[str] = field(default_factory=list)  # for the student
+    undecided: dict[str, str] = field(default_factory=dict)  # units with rival files, and why
+    doubts: list[str] = field(default_factory=list)  # for the instructor
+
+
+def is_junk(part: str) -> bool:
+    """Whether a file or folder of this name never holds a student's work."""
+    return part.startswith(".") or part.lower() in _JUNK_FOLDERS
+
+
+def is_python(name: str) -> bool:
+    return bool(_EXTENSION.search(name))
+
+
+def module_name(path: str) -> str:
+    return _COPY_MARK.sub("", _EXTENSION.sub("", PurePosixPath(path).name).lower()).strip()
+
+
+def find_modules(files: Mapping[str, bytes], exercises: Iterable[str]) -> Modules:
+    """Choose a file for each unit of these exercises, and the files beside them that they name."""
+    paths = sorted(path for path in files if is_python(path) and not any(map(is_junk, path.split("/"))))
+    functions: dict[str, list[str]] = {}
+    for exercise in exercises:
+        functions.setdefault(exercise.partition(".")[0], []).append(exercise.partition(".")[2])
+    found, folders = Modules(), []
+    for unit, names in functions.items():
+        rivals = [path for path in paths if module_name(path) == unit] or [
+            path for path in paths if unit in module_name(path) and _defines(files[path], names)
+        ]
+        if chosen := _choose(unit, rivals, files, len(names), found):
+            found.files[unit] = files[chosen]
+            folders.append(PurePosixPath(chosen).parent)
+    beside = sorted((path for path in paths if PurePosixPath(path).parent in folders), key=len, reverse=True)
+    helpers = {module_name(path): files[path] for path in beside}  # the shortest name comes last, and wins
+    helpers = {name: data for name, data in helpers.items() if name.isidentifier() and name not in _NOT_THE_STUDENTS}
+    available = {name: data for name, data in helpers.items() if name not in functions} | found.files
+    found.files = {name: available[name] for name in reachable(found.files, available)}
+    return found
+
+
+def reachable(start: Iterable[str], files: Mapping[str, bytes]) -> list[str]:
+    """These modules, and all that they may import: those whose names occur in their text."""
+    names = [name for name in start if name in files]
+    for name in names:
+        text = files[name].lower()
+        names += [other for other in files if other not in names and other.encode() in text]
+    return names
+
+
+def _defines(data: bytes, names: list[str]) -> bool:
+    return any(f"{keyword} {name}".encode() in data for name in names for keyword in ("def", "class"))
+
+
+def _choose(unit: str, rivals: list[str], files: Mapping[str, bytes], stubs: int, found: Modules) -> str | None:
+    def text(path: str) -> bytes:
+        return b"\n".join(files[path].removeprefix(b"\xef\xbb\xbf").splitlines()).strip()
+
+    def untouched(path: str) -> bool:
+        return files[path].count(b"raise NotImplementedError") >= stubs
+
+    if not rivals:
+        return None
+    best = _at_proper_path(unit, rivals) or rivals
+    if len({text(path) for path in best}) > 1:
+        found.undecided[unit] = f"{' and '.join(best[:4])} differ, and nothing tells which is meant"
+        found.doubts.append(f"{unit} is not marked: {found.undecided[unit]}")
+        return None
+    chosen = best[0]
+    if PurePosixPath(chosen).name != f"{unit}.py":
+        found.notes.append(f"{PurePosixPath(chosen).name} was read as {unit}.py")
+    if others := [path for path in rivals if text(path) != text(chosen)]:
+        found.notes.append(f"{chosen} was used, not {' or '.join(others[:3])}")
+        if untouched(chosen) and (worked := [path for path in others if not untouched(path)]):
+            found.doubts.append(f"{chosen} was marked, but it is untouched, and {worked[0]} is not")
+    return chosen
+
+
+def _at_proper_path(unit: str, rivals: list[str]) -> list[str]:
+    """Those called <unit>.py in a folder `exercises` or, among loose files, above all the others."""
+    paths = [PurePosixPath(path) for path in rivals]
+    named = [path for path in paths if path.name.lower() == f"{unit}.py"]
+    proper = [path for path in named if path.parent.name.lower() == "exercises"]
+    if proper:
+        outermost = [path for path in proper if all(path.parent.parent in other.parents for other in proper)]
+        proper = outermost or proper
+    else:
+        proper = [path for path in named if all(path.parent in other.parents for other in paths)]
+    return [str(path) for path in [path for path in proper if path.name == f"{unit}.py"] or proper]

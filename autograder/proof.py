@@ -1,0 +1,214 @@
+"""Builds and proves one unit's part of the case banks. It runs in an interpreter of its own, which holds one course."""
+
+import ast
+import importlib
+import json
+import sys
+import traceback
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from autograder import declarations, mutants, recording
+from autograder.attempts import Attempt, Limits, Skips, attempt
+from autograder.bank import RECORDED, Bank, Exercise, StoredCheck, StoredMistake, Trial
+from autograder.course import Course, compile_files, definitions, parse
+from autograder.declarations import Check, Options
+from autograder.diagnosis import Outputs
+from autograder.errors import Unusable
+from autograder.inprocess import InProcess
+from autograder.marking import HIDDEN, PUBLIC, mark, run_trial
+from autograder.results import total
+
+MAX_RESULT_BYTES = 64_000
+MAX_EXERCISE_BYTES = 2_000_000
+
+
+def declared_checks(kind: str, exercise: str) -> list[Check]:
+    prefix = f"grading_tests.{kind}."
+    return [c for c in declarations.CHECKS if c.exercise == exercise and c.body.__module__.startswith(prefix)]
+
+
+def describe_exercises(course: Course, unit: str) -> list[Exercise]:
+    """The unit's exercises in the order of their stubs. Its checks must have been imported."""
+    stubs = definitions(parse(course.stub(unit)))
+    adapters = definitions(parse(course.adapters(unit))) if course.adapters(unit).exists() else {}
+    libraries = course.libraries(unit)
+    exercises = []
+    for function, stub in stubs.items():
+        name = f"{unit}.{function}"
+        if checks := declared_checks(HIDDEN, name):
+            parameters = {adapter: _parameters(node)[1:] for adapter, node in adapters.items()}
+            options = declarations.OPTIONS.get(name, Options())
+            points = total([check.points for check in checks])
+            exercises.append(Exercise(name, points, *options, libraries, parameters | {function: _parameters(stub)}))
+        elif "raise NotImplementedError" in ast.unparse(stub):
+            raise Unusable(f"{name} has a stub but no hidden check.")
+    return exercises
+
+
+def _parameters(node: ast.FunctionDef | ast.ClassDef) -> list[str]:
+    return [argument.arg for argument in node.args.args] if isinstance(node, ast.FunctionDef) else []
+
+
+class UnitProof:
+    def __init__(self, course: Course, unit: str, seed: int, old: Path | None) -> None:
+        self.course, self.unit, self.seed = course, unit, seed
+        self.old = {kind: Bank(old / f"{kind}.zip") for kind in (HIDDEN, PUBLIC)} if old else {}
+        self.source = course.solution(unit).read_text(encoding="utf-8-sig")
+        self.programs = compile_files(course.given_files(unit) | course.solution_files())
+        self.fingerprints = recording.Fingerprints(course, unit)
+        self.members: dict[str, dict[str, Any]] = {HIDDEN: {}, PUBLIC: {}}
+        self.remarks: list[str] = []
+        self.mistakes = 0
+
+    def run(self) -> dict[str, Any]:
+        exercises = describe_exercises(self.course, self.unit)
+        self._check_declarations({exercise.name for exercise in exercises})
+        for exercise in exercises:
+            checks = self._record(exercise)
+            self._prove_stub(exercise, checks)
+            mistakes = self._prove_mistakes(exercise, checks)
+            for kind, members in self.members.items():
+                members[f"{exercise.name}.checks"] = checks[kind]
+                members[f"{exercise.name}.mistakes"] = mistakes[kind]
+        return {"exercises": exercises, "remarks": self.remarks, "mistakes": self.mistakes, **self.members}
+
+    def _check_declarations(self, names: set[str]) -> None:
+        named = {check.exercise for check in declarations.CHECKS} | {known.exercise for known in declarations.MISTAKES}
+        named |= set(declarations.OPTIONS)
+        if unknown := sorted(name for name in named - names if name.startswith(f"{self.unit}.") or "." not in name):
+            raise Unusable(f"{unknown[0]} is named in grading_tests, but it lacks a stub or a hidden check.")
+        counts = Counter((check.body.__module__, check.body.__name__) for check in declarations.CHECKS)
+        for check in declarations.CHECKS:
+            where = f"The check {check.body.__name__} of {check.exercise}"
+            if counts[check.body.__module__, check.body.__name__] > 1:
+                raise Unusable(f"{where} has the name of another check.")
+            if not check.title:
+                raise Unusable(f"{where} needs a docstring: it is the title that students read.")
+            if check in declared_checks(HIDDEN, check.exercise) and check.points <= 0:
+                raise Unusable(f"{where} is hidden, so it needs points.")
+
+    def _record(self, exercise: Exercise) -> dict[str, list[StoredCheck]]:
+        if exercise.function not in definitions(ast.parse(self.source)):
+            raise Unusable(f"{exercise.name} has no reference in {self.course.solution(self.unit).name} of solutions.")
+        stored: dict[str, list[StoredCheck]] = {HIDDEN: [], PUBLIC: []}
+        samples: list[Trial] = []
+        with closing(InProcess(self.programs, exercise, limits=Limits(seconds=120))) as session:
+            session.load()
+            for kind, checks in stored.items():
+                for check in declared_checks(kind, exercise.name):
+                    try:
+                        checks.append(self._record_check(kind, check, exercise, session.caller.answer, samples))
+                    except Exception as error:
+                        raise Unusable(_reference_fails(check, error)) from error
+        if samples:
+            title = "agrees with the recorded examples"
+            stored[PUBLIC].append(StoredCheck(RECORDED, title, 0.0, "", recording.smallest_first(samples)))
+        if not stored[PUBLIC]:
+            raise Unusable(f"{exercise.name} needs a public check, or a hidden one with two cases or more.")
+        for kind, checks in stored.items():
+            sizes = [len(line) for check in checks for line in check.expected]
+            if max(sizes) > MAX_RESULT_BYTES or sum(sizes) > MAX_EXERCISE_BYTES:
+                raise Unusable(f"The results of {exercise.name} are too large: 64 kB each and 2 MB in all at most.")
+            again = self._attempt(exercise, self.programs, checks)
+            if mark(exercise, checks, again, kind).status != "passed":
+                raise Unusable(f"The reference of {exercise.name} changes an argument, is slow or does not repeat.")
+        return stored
+
+    def _record_check(
+        self, kind: str, check: Check, exercise: Exercise, reference: recording.Reference, samples: list[Trial]
+    ) -> StoredCheck:
+        name = check.body.__name__
+        fingerprint = self.fingerprints.of(check) if kind == HIDDEN else ""
+        trials, public = recording.draw(check, exercise, reference, self.seed)
+        if fingerprint and (old := self._old_trials(exercise, name, fingerprint)):
+            trials = recording.record_again(check, exercise, reference, old)
+            public = [trial for trial in public if all(trial.calls != kept.calls for kept in trials)]
+        samples += [trial._replace(case="") for trial in public]
+        for trial in trials:
+            run_trial(exercise, check.body, trial, trial.expected)  # from the stored form, as in grading
+        return StoredCheck(name, check.title, check.points, fingerprint, trials)
+
+    def _old_trials(self, exercise: Exercise, name: str, fingerprint: str) -> list[Trial] | None:
+        if not self.old or all(each.name != exercise.name for each in self.old[HIDDEN].exercises):
+            return None
+        checks = self.old[HIDDEN].checks(exercise.name)
+        return next((check.trials for check in checks if (check.name, check.fingerprint) == (name, fingerprint)), None)
+
+    def _attempt(self, exercise: Exercise, programs: dict[str, Any], checks: list[StoredCheck]) -> Attempt:
+        skips = Skips()
+        batches = [check.calls for check in checks]
+        return attempt(self.unit, batches, lambda: InProcess(programs, exercise, skips.places), skips)
+
+    def _with(self, source: bytes) -> dict[str, Any]:
+        return self.programs | compile_files({self.unit: source})
+
+    def _prove_stub(self, exercise: Exercise, checks: dict[str, list[StoredCheck]]) -> None:
+        stub = self._attempt(exercise, self._with(self.course.stub(self.unit).read_bytes()), checks[HIDDEN])
+        if mark(exercise, checks[HIDDEN], stub, HIDDEN).score:
+            raise Unusable(f"The untouched stub of {exercise.name} earns marks.")
+
+    def _prove_mistakes(
+        self, exercise: Exercise, checks: dict[str, list[StoredCheck]]
+    ) -> dict[str, list[StoredMistake]]:
+        stored: dict[str, list[StoredMistake]] = {HIDDEN: [], PUBLIC: []}
+        for mistake in (each for each in declarations.MISTAKES if each.exercise == exercise.name):
+            which = f'The known mistake of {exercise.name}, "{mistake.advice}",'
+            source = mutants.apply(mistake, self.source)
+            if source is None:
+                self.remarks.append(f"{which} is left out: its edit no longer fits the reference.")
+                continue
+            programs = self._with(source.encode())
+            if faults := [step.fault for step in programs[self.unit].statements if step.fault]:
+                raise Unusable(f"{which} does not compile: {faults[0]}.")
+            self.mistakes += 1
+            for kind, known in stored.items():
+                tried = self._attempt(exercise, programs, checks[kind])
+                if kind == HIDDEN and mark(exercise, checks[kind], tried, kind).status == "passed":
+                    raise Unusable(f"{which} loses no marks. Strengthen the checks.")
+                if tried.stop:
+                    continue
+                outputs = Outputs(exercise, checks[kind], tried)
+                twin = next((other for other in known if other.advice != mistake.advice and outputs.match(other)), None)
+                if twin and kind == HIDDEN:
+                    self.remarks.append(f'{which} behaves like "{twin.advice}", so neither is named.')
+                known.append(outputs.as_mistake(mistake.advice))
+        return stored
+
+
+def _reference_fails(check: Check, error: BaseException) -> str:
+    while getattr(error, "exceptions", None):  # Hypothesis groups failures
+        error = error.exceptions[0]  # type: ignore[attr-defined]
+    return f"The check {check.body.__name__} of {check.exercise} fails on the reference{_where(error)}: {error}"
+
+
+def _where(error: BaseException) -> str:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "grading_tests" in frame.filename]
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+
+
+def import_unit(course: Course, unit: str) -> None:
+    course.activate()
+    for module in (f"hidden.test_{unit}", f"public.test_{unit}", f"mistakes.{unit}"):
+        if (course.root / "grading_tests" / f"{module.replace('.', '/')}.py").exists():
+            try:
+                importlib.import_module(f"grading_tests.{module}")
+            except Exception as error:
+                raise Unusable(f"grading_tests.{module} cannot be imported{_where(error)}: {error!r}") from error
+
+
+def main(root: str, unit: str, seed: str, old: str, target: str) -> None:
+    recording.configure_hypothesis()
+    try:
+        course = Course(Path(root))
+        import_unit(course, unit)
+        outcome = UnitProof(course, unit, int(seed), Path(old) if old else None).run()
+    except Unusable as error:
+        outcome = {"failure": str(error)}
+    Path(target).write_text(json.dumps(outcome))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,57 @@
+"""What comes back from one call, and its form as one line of text."""
+
+from typing import Any, NamedTuple
+
+from autograder import plain
+from autograder.show import printable, steady
+
+MAX_REPLY_BYTES = 256_000
+
+
+class Returned(NamedTuple):
+    value: Any
+    changed: tuple[int | str, ...] = ()  # the positions or keywords of the arguments that the call changed
+
+
+class Raised(NamedTuple):
+    kinds: list[str]  # the exception's class, then its bases
+    message: str
+    frames: list[str]  # the student's own lines, outermost first
+
+
+class Refused(NamedTuple):
+    """The call returned something that cannot cross the pipe."""
+
+    what: str
+    too_large: bool
+
+
+Reply = Returned | Raised | Refused
+
+
+def encode(reply: Reply) -> str:
+    if isinstance(reply, Returned):
+        return "~" + plain.dumps(list(reply)) if reply.changed else "=" + plain.dumps(reply.value)
+    return ("!" if isinstance(reply, Raised) else "#") + plain.dumps(list(reply))
+
+
+def decode(line: str) -> Reply:
+    """Read a line that may be hostile. What is not a well-formed reply is a refused one."""
+    try:
+        content = plain.loads(line[1:])
+    except plain.NotPlain:
+        return Refused("something that is not plain data", False)
+    match line[0], content:
+        case "=", value:
+            return Returned(value)
+        case "~", [value, tuple(changed)] if len(changed) < 50 and all(type(key) in (int, str) for key in changed):
+            return Returned(value, changed)
+        case "!", [[_, *_] as kinds, str(message), list(frames)] if all(type(text) is str for text in kinds + frames):
+            return Raised(_lines(kinds), printable(steady(message)), _lines(frames))
+        case "#", [str(what), bool(too_large)]:
+            return Refused(printable(what), too_large)
+    return Refused("something that is not plain data", False)
+
+
+def _lines(texts: list[str]) -> list[str]:
+    return [printable(text, 160) for text in texts[:8]]

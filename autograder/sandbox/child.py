@@ -1,0 +1,120 @@
+"""What a confined process does. It gets one job as a line of JSON, and answers in lines.
+
+A line's first character says what it is. Replies have their own (see `replies`); the others are below.
+"""
+
+import binascii
+import builtins
+import importlib
+import json
+import marshal
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+from autograder.attempts import Place, Stop
+from autograder.calling import Caller, watch_helpers
+from autograder.course import compile_files
+from autograder.loader import Loader
+from autograder.source import Program, Statement
+
+READY, DONE, STOPPED, USES_HELPER, ASKS_HELPER = "R", "D", "S", "U", "?"
+# Places in the page that the child shares with its parent. They tell where it was, even after a crash.
+CALL, MODULE, LINE = 0, 1, 2
+
+
+class _Pipe:
+    def __init__(self, descriptor: int) -> None:
+        self._in = open(descriptor, "rb", 1 << 16, closefd=False)  # noqa: SIM115
+        self._out = open(descriptor, "wb", 1 << 16, closefd=False)  # noqa: SIM115
+
+    def read(self) -> str:
+        line = self._in.readline()
+        if not line:
+            raise EOFError
+        return line[:-1].decode()
+
+    def write(self, *lines: str) -> None:
+        self._out.write("\n".join([*lines, ""]).encode())
+        self._out.flush()
+
+
+def serve(descriptor: int, progress: memoryview) -> None:
+    pipe = _Pipe(descriptor)
+    pipe.write(READY)  # no student's code has run yet, so a failure before this line is the grader's
+    job = json.loads(pipe.read())
+    if "probe" in job:
+        pipe.write(DONE + json.dumps(_probe(job["probe"])))
+    elif "compile" in job:
+        for name, data in job["compile"].items():
+            pipe.write(DONE + pack(compile_files({name: binascii.a2b_base64(data)})[name]))
+    else:
+        try:
+            _answer_calls(pipe, progress, job)
+        except Stop as stop:
+            pipe.write(STOPPED + json.dumps([stop.status, stop.reason]))
+
+
+def pack(program: Program) -> str:
+    data = marshal.dumps((program.filename, program.lines, list(map(tuple, program.statements)), program.notes))
+    return binascii.b2a_base64(data, newline=False).decode()
+
+
+def _unpack(text: str) -> Program:
+    filename, lines, statements, notes = marshal.loads(binascii.a2b_base64(text))
+    return Program(filename, lines, [Statement(*statement) for statement in statements], notes)
+
+
+def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> None:
+    names = job["modules"]
+
+    def note_place(place: Place) -> None:
+        progress[MODULE], progress[LINE] = names.index(place[0]), place[1]
+
+    def ask(helper: str, call: str) -> str:
+        pipe.write(f"{ASKS_HELPER}{helper} {call}")
+        return pipe.read()
+
+    builtins.print = _quiet_print
+    programs = {name: _unpack(pipe.read()) for name in names}
+    loader = Loader(programs, job["libraries"], [tuple(place) for place in job["skipped"]], note_place)
+    watch_helpers(loader, job["helpers"], lambda helper: pipe.write(USES_HELPER + helper), ask if job["help"] else None)
+    caller = Caller(loader, job["exercise"])
+    try:
+        caller.load()
+    finally:
+        pipe.write(DONE + json.dumps(list(dict.fromkeys(loader.notes))[:20]))
+    while True:
+        replies = []
+        for position, call in enumerate([pipe.read() for _ in range(int(pipe.read()))]):
+            progress[CALL] = position
+            replies.append(caller.answer(call))
+        pipe.write(*replies)
+
+
+def _quiet_print(*values: object, file: Any = None, _print: Any = print, **options: Any) -> None:
+    """Printing an array costs more than most exercises do, and no one would read it."""
+    if file is not None and file not in (sys.__stdout__, sys.__stderr__):
+        _print(*values, file=file, **options)
+
+
+def _probe(secrets: list[str]) -> str:
+    """What is wrong with this process's confinement, if anything."""
+    for secret in map(Path, secrets):
+        try:
+            secret.open("rb").close()
+            return f"a student's code could read {secret}"
+        except OSError:
+            pass
+    try:
+        socket.socket(socket.AF_UNIX).close()
+        return "a student's code could open a socket"
+    except OSError:
+        pass
+    try:
+        for module in ("colorsys", "cmath", "numpy.polynomial"):
+            importlib.import_module(module)
+    except (ImportError, OSError) as error:
+        return f"a student's code could not use Python's own libraries ({error})"
+    return ""

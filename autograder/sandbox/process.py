@@ -1,0 +1,137 @@
+"""The judge's end of the sandbox: starts the clean parent, has it fork, and reads lines from a child with care."""
+
+import json
+import os
+import select
+import signal
+import socket
+import subprocess
+import time
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from autograder import interpreter
+from autograder.attempts import Limits, Stop
+from autograder.errors import GraderFault
+
+MAX_TOTAL_BYTES = 16_000_000
+MAX_SCRATCH_FILES = 50
+TICK = 0.1
+
+
+class Zygote:
+    def __init__(self, limits: Limits, libraries: list[str], trust: bool) -> None:
+        self.limits = limits
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._process = interpreter.start(
+                "autograder.sandbox.zygote",
+                json.dumps([theirs.fileno(), asdict(limits), libraries, trust]),
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+            )
+        self._answers = self._control.makefile("rb")
+
+    @cached_property
+    def greeting(self) -> dict[str, Any]:
+        return self._receive()
+
+    def fork(self) -> "Child":
+        scratch = self.greeting["scratch"]
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
+        return Child(self, self._receive(), ours, scratch)
+
+    def end(self, pid: int) -> tuple[int, float, list[int]]:
+        """End a child, and return its exit code, its CPU time and where it was."""
+        self._control.sendall(b"%d" % pid)
+        return self._receive()
+
+    def _receive(self) -> Any:
+        line = self._answers.readline()
+        if not line:
+            raise GraderFault("the sandbox's parent process has ended")
+        return json.loads(line)
+
+    def close(self) -> None:
+        self._control.shutdown(socket.SHUT_RDWR)
+        self._process.wait()
+
+
+class Child:
+    """A confined process. Whatever it sends or fails to send, a read ends in bounded time and memory."""
+
+    def __init__(self, zygote: Zygote, pid: int, connection: socket.socket, scratch: str) -> None:
+        self._zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, scratch
+        self._socket.setblocking(False)
+        self._lines: list[bytes] = []  # complete and unread, last first
+        self._partial = b""
+        self._received = 0
+        self._idle, self._until_look = 0.0, TICK
+        self._ending: tuple[int, float, list[int]] | None = None
+
+    def send(self, *lines: str) -> None:
+        data = memoryview("\n".join([*lines, ""]).encode())
+        while data:
+            try:
+                data = data[self._socket.send(data) :]
+            except BlockingIOError:
+                self._wait([], [self._socket])
+            except ConnectionError:
+                return  # what it said before it went is still there to read
+
+    def read(self, limit: int) -> str:
+        while not self._lines:
+            if len(self._partial) > limit or self._received > max(MAX_TOTAL_BYTES, limit):
+                raise Stop("limit", "it sent back far more data than the answer holds")
+            self._wait([self._socket], [])
+            try:
+                chunk = self._socket.recv(1 << 17)
+            except ConnectionError:
+                chunk = b""
+            if not chunk:
+                raise self._why_it_ended()
+            self._received += len(chunk)
+            *lines, self._partial = (self._partial + chunk).split(b"\n")
+            self._lines = lines[::-1]
+        line = self._lines.pop()
+        if len(line) > limit:
+            raise Stop("limit", "it sent back far more data than the answer holds")
+        return line.decode("ascii", errors="replace")
+
+    def _wait(self, reading: list[socket.socket], writing: list[socket.socket]) -> None:
+        """Only time that the child spends asleep counts here, so a busy machine changes no mark."""
+        while True:
+            started = time.monotonic()
+            ready = any(select.select(reading, writing, [], self._until_look))
+            self._until_look = max(self._until_look - (time.monotonic() - started), 0.001)
+            if ready:
+                return
+            self._until_look = TICK
+            self._idle += TICK * self._is_asleep()
+            if self._idle > self._zygote.limits.idle_seconds:
+                raise Stop("limit", self._zygote.limits.out_of_time)
+            if len(os.listdir(self._scratch)) > MAX_SCRATCH_FILES:  # noqa: PTH208
+                raise Stop("limit", f"it wrote more than {MAX_SCRATCH_FILES} files")
+
+    def _is_asleep(self) -> bool:
+        try:
+            return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()[0] not in (b"R", b"D")
+        except OSError:  # no /proc, as on macOS
+            return True
+
+    def _why_it_ended(self) -> Stop:
+        code, seconds, _ = self.close()
+        if code == -signal.SIGXCPU or seconds >= self._zygote.limits.seconds:
+            return Stop("limit", self._zygote.limits.out_of_time)
+        return Stop("error", "it ended the process that it ran in, by an exit or a crash")
+
+    def close(self) -> tuple[int, float, list[int]]:
+        if self._ending is None:
+            self._ending = self._zygote.end(self._pid)
+            self._socket.close()
+        return self._ending

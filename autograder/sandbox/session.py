@@ -1,0 +1,137 @@
+"""Jobs for a confined child: proving its confinement, compiling modules and answering an exercise's calls."""
+
+import binascii
+import json
+from collections.abc import Callable, Collection, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from autograder.attempts import Stop
+from autograder.bank import Exercise
+from autograder.errors import GraderFault, Unconfined
+from autograder.replies import MAX_REPLY_BYTES
+from autograder.sandbox import child
+from autograder.sandbox.process import Child, Zygote
+from autograder.show import printable, steady
+from autograder.source import Program, Statement
+
+_T = TypeVar("_T")
+
+_MAX_PROGRAM_BYTES = 50_000_000
+_NOISE = "it wrote to the grader's connection, which is for results only"
+
+
+def _start(zygote: Zygote, job: dict[str, object], *lines: str) -> Child:
+    process = zygote.fork()
+    try:
+        process.read(len(child.READY))
+        process.send(json.dumps(job), *lines)
+    except Stop as stop:
+        process.close()
+        raise GraderFault("a confined process could not be started") from stop
+    return process
+
+
+def prove_confinement(zygote: Zygote, secrets: list[Path]) -> None:
+    """Have a confined child try to read the secrets. Raises Unconfined unless it cannot."""
+    cause = zygote.greeting.get("unavailable")
+    if not cause:
+        try:
+            with closing(_start(zygote, {"probe": list(map(str, secrets))})) as process:
+                cause = json.loads(process.read(MAX_REPLY_BYTES)[1:])
+        except (GraderFault, Stop):
+            cause = "the kernel refused to restrict a process"
+        if cause and zygote.greeting["without_landlock"]:
+            cause = f"{zygote.greeting['without_landlock']}, and as an unprivileged user {cause}"
+    if cause:
+        raise Unconfined(
+            f"Students' code cannot be confined here: {cause}. Grade on Linux 5.13 or later, or pass "
+            "--trust-submissions if the code is your own: it could then read the answers and change your files."
+        )
+
+
+def compile_confined(zygote: Zygote, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Compile modules in a child that runs none of them. The result is opaque here, and is only passed on."""
+    compiled: dict[str, str] = {}
+    while rest := {name: binascii.b2a_base64(data).decode() for name, data in files.items() if name not in compiled}:
+        with closing(_start(zygote, {"compile": rest})) as process:
+            for name in rest:
+                try:
+                    compiled[name] = process.read(_MAX_PROGRAM_BYTES)[1:]
+                except Stop:
+                    fault = Statement(1, None, ("*",), "it is too large or too deeply nested to compile")
+                    compiled[name] = child.pack(Program(name, [], [fault], []))
+                    break
+    return compiled
+
+
+class Confined:
+    """A session in a confined child. With `reference`, that answers the calls of the `helpers`."""
+
+    def __init__(
+        self,
+        zygote: Zygote,
+        programs: Mapping[str, str],
+        exercise: Exercise,
+        skipped: Collection[tuple[str, int]] = (),
+        helpers: Collection[str] = (),
+        reference: Callable[[str, str], str] | None = None,
+    ) -> None:
+        self.notes: list[str] = []
+        self.used_helpers: list[str] = []
+        self._modules, self._helpers, self._reference = list(programs), helpers, reference
+        job = {
+            "exercise": exercise.name,
+            "libraries": exercise.libraries,
+            "modules": self._modules,
+            "skipped": list(skipped),
+            "helpers": list(helpers),
+            "help": reference is not None,
+        }
+        self._child = _start(zygote, job, *programs.values())
+
+    def load(self) -> None:
+        try:
+            notes = _decode(self._next(child.DONE), list[str])
+        except Stop as stop:
+            progress = self._child.close()[2]
+            module = self._modules[progress[child.MODULE] % len(self._modules)]
+            raise Stop(stop.status, stop.reason, place=(module, progress[child.LINE])) from None
+        self.notes += [printable(steady(note), 400) for note in notes[:20]]
+
+    def answer(self, calls: list[str]) -> list[str]:
+        try:
+            self._child.send(str(len(calls)), *calls)
+            return [self._next("=~!#") for _ in calls]
+        except Stop as stop:
+            raise Stop(stop.status, stop.reason, call=self._child.close()[2][child.CALL]) from None
+
+    def _next(self, kinds: str) -> str:
+        while True:
+            line = self._child.read(MAX_REPLY_BYTES)
+            kind = line[:1] or " "
+            if kind in kinds:
+                return line
+            helper, _, call = line[1:].partition(" ")
+            if kind == child.USES_HELPER and helper in self._helpers and helper not in self.used_helpers:
+                self.used_helpers.append(helper)
+            elif kind == child.ASKS_HELPER and helper in self._helpers and self._reference:
+                self._child.send(self._reference(helper, call))
+            elif kind == child.STOPPED:
+                status, reason = _decode(line, tuple[str, str])
+                raise Stop(status if status in ("limit", "not_started") else "error", printable(steady(reason), 400))
+            else:
+                raise Stop("error", _NOISE)
+
+    def close(self) -> None:
+        self._child.close()
+
+
+def _decode(line: str, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(line[1:], type=kind)
+    except (msgspec.DecodeError, RecursionError):
+        raise Stop("error", _NOISE) from None

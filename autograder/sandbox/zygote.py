@@ -1,0 +1,110 @@
+"""The clean parent. It has the libraries loaded, never sees an answer or a student's code, and forks on request."""
+
+import gc
+import importlib
+import json
+import mmap
+import os
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from autograder.attempts import Limits
+from autograder.sandbox import child
+from autograder.sandbox.confinement import Confinement, Unavailable, die_with_parent, set_limits
+
+CHILD_SOCKET = 3
+# What solutions commonly import, or NumPy does on first use. Each child would otherwise pay for it again.
+_PRELOADED = ("collections", "dataclasses", "heapq", "numpy.linalg", "numpy.ma", "numpy.random", "numpy.typing")
+
+
+def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bool) -> None:
+    scratch = Path(tempfile.mkdtemp(prefix="rnnlab-"))
+    children: dict[int, memoryview] = {}
+    try:
+        os.chdir(scratch)
+        os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
+        packages = _load(libraries)
+        try:
+            confinement = None if trust else Confinement(scratch, packages)
+        except Unavailable as error:
+            _send(control, {"unavailable": str(error)})
+            return
+        with suppress(OSError):  # if memory runs out, the kernel should end a student's process before the judge
+            Path("/proc/self/oom_score_adj").write_text("500")
+        _empty(scratch)
+        gc.freeze()  # so that a child's collector does not copy every page
+        _send(control, {"scratch": str(scratch), "without_landlock": confinement and confinement.without_landlock})
+        while True:
+            request, descriptors, _, _ = socket.recv_fds(control, 64, 1)
+            if not request:
+                return
+            if descriptors:
+                progress = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("i")
+                if (pid := os.fork()) == 0:
+                    _become_child(descriptors[0], progress, limits, confinement)
+                os.close(descriptors[0])
+                children[pid] = progress
+                _send(control, pid)
+            else:
+                status, seconds = _end(int(request))
+                _empty(scratch)
+                _send(control, [status, seconds, children.pop(int(request))[:3].tolist()])
+    except ConnectionError:
+        pass  # the judge is gone
+    finally:
+        for pid in children:
+            with suppress(ProcessLookupError, ChildProcessError):
+                _end(pid)
+        shutil.rmtree(scratch)
+
+
+def _load(libraries: list[str]) -> list[Path]:
+    """Import the libraries, and return the files and folders of the installed packages that they brought in."""
+    before = set(sys.modules) - set(libraries)
+    for module in (*_PRELOADED, *libraries, *(["autograder.warm_torch"] if "torch" in libraries else [])):
+        importlib.import_module(module)
+    names = {name for name in set(sys.modules) - before - sys.stdlib_module_names if "." not in name}
+    files = [Path(file) for name in names if (file := getattr(sys.modules[name], "__file__", None))]
+    packages = [file.parent if file.stem == "__init__" else file for file in files]
+    return packages + [package.with_name(f"{package.name}.libs") for package in packages]
+
+
+def _become_child(descriptor: int, progress: memoryview, limits: Limits, confinement: Confinement | None) -> NoReturn:
+    try:
+        die_with_parent()
+        set_limits(limits)
+        if confinement:
+            confinement.apply()
+        os.dup2(descriptor, CHILD_SOCKET)
+        os.closerange(CHILD_SOCKET + 1, 1024)
+        os.dup2(1, 2)  # both lead nowhere
+        child.serve(CHILD_SOCKET, progress)
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> tuple[int, float]:
+    os.kill(pid, signal.SIGKILL)
+    _, status, usage = os.wait4(pid, 0)
+    return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
+
+
+def _empty(scratch: Path) -> None:
+    for path in scratch.iterdir():
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+
+def _send(control: socket.socket, message: object) -> None:
+    control.sendall(json.dumps(message).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    descriptor, limits, libraries, trust = json.loads(sys.argv.pop())
+    main(socket.socket(fileno=descriptor), Limits(**limits), libraries, trust)
+    os._exit(0)  # unloading torch takes a while, and nothing is left to save

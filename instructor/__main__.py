@@ -1,0 +1,3 @@
+from instructor.cli import main
+
+main()

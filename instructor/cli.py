@@ -1,0 +1,100 @@
+"""The commands. Each imports what it uses only when it runs, so that the others start fast."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from autograder.attempts import Limits
+from autograder.errors import GraderFault, Unusable
+
+app = typer.Typer(
+    help="Release and grade exercises on recurrent networks and word embeddings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+ReleaseFolder = Annotated[Path, Argument(help="A folder made by `rnnlab release`.")]
+TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for each exercise.")]
+MemoryLimit = Annotated[int, Option(min=64, max=2**20, help="Megabytes for each exercise.")]
+Trust = Annotated[bool, Option("--trust-submissions", help="Run the code unconfined. Only for code of your own.")]
+
+
+@app.command()
+def demo(out: Annotated[Path, Option(help="Where the files go.")] = Path("rnnlab-demo")) -> None:
+    """Release the built-in course and grade a synthetic class."""
+    from instructor.demo import run_demo
+
+    raise typer.Exit(run_demo(out))
+
+
+@app.command()
+def release(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
+    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    seed: Annotated[int, Option(help="Decides which cases are drawn.")] = 0,
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+    cases_from: Annotated[Path | None, Option(help="An earlier release: unchanged checks keep its cases.")] = None,
+) -> None:
+    """Prove the course, then write the student's kit and the private half."""
+    from instructor import release as job
+    from instructor.terminal import say
+
+    summary = job.release(folder, units, seed, course, cases_from)
+    say(
+        f"Released {len(summary.points)} exercises, {sum(summary.points.values()):g} points: {', '.join(summary.units)}"
+    )
+    say(f"Proved: full marks for the reference, none for the stubs, all {summary.mistakes} known mistakes lose marks.")
+    for remark in summary.remarks:
+        say(remark, "yellow")
+    say(f"Hand out   {folder / 'student.zip'}\nKeep back  {folder / 'private'}")
+
+
+@app.command()
+def grade(
+    release: ReleaseFolder,
+    submissions: Annotated[Path, Argument(help="One folder or zip for each student, or a Canvas or Moodle download.")],
+    out: Annotated[Path, Option(help="Where the marks go. What is already graded there is not graded again.")],
+    jobs: Annotated[int | None, Option(min=1, help="Judges at work at once. Default: one a core.")] = None,
+    only: Annotated[list[str] | None, Option(metavar="STUDENT", help="Grade this student alone, afresh.")] = None,
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: MemoryLimit = Limits.memory_mb,
+    trust_submissions: Trust = False,
+) -> None:
+    """Grade a class."""
+    from instructor.grading import Options, grade_class
+    from instructor.summary import print_outcome
+
+    options = Options(jobs, only or [], Limits(time_limit, memory_limit), trust=trust_submissions)
+    outcome = grade_class(release, submissions, out, options)
+    print_outcome(outcome, out)
+    raise typer.Exit(1 if outcome.faults else 0)
+
+
+@app.command()
+def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
+    """Copy the built-in course, to edit it."""
+    from autograder.course import Course
+    from instructor.files import new_folder, write_tree
+    from instructor.release import BUILT_IN, course_files
+    from instructor.terminal import say
+
+    with new_folder(path) as staging:
+        write_tree(staging, course_files(Course(BUILT_IN)))
+    say(f"Copied the course, answers included, to {path}.\nRelease it with: rnnlab release DIR --course {path}")
+
+
+def main() -> None:
+    try:
+        app(prog_name="rnnlab")
+    except (Unusable, GraderFault, OSError) as error:
+        from instructor.terminal import errors, say
+
+        cause = f"{error.filename or 'A file'}: {error.strerror}." if isinstance(error, OSError) else str(error)
+        say(f"Error: {cause}", "red", errors)
+        sys.exit(2 if isinstance(error, (Unusable, PermissionError, NotADirectoryError, FileNotFoundError)) else 1)

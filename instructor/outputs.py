@@ -1,0 +1,102 @@
+"""The folder that `grade` writes: each student's result and feedback, and the marks under the release before."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from autograder.errors import Unusable
+from autograder.release import Release
+from autograder.results import FORMAT, Result
+from instructor.files import PARTIAL, write_file
+
+TOTAL = "total"
+_STATE = ".rnnlab.json"
+_WRITTEN = ("grades.csv", "report.html", "changes.csv", "results", "feedback", "ungraded")
+
+Marks = dict[str, dict[str, float]]  # by student, then by exercise or TOTAL
+
+
+class _State(msgspec.Struct):
+    release: str
+    exercises: list[str]
+    earlier: Marks | None = None  # kept apart from the results, so that an interrupted regrade still knows them
+
+
+def marks_of(result: Result) -> dict[str, float]:
+    return {exercise.name: exercise.score for exercise in result.exercises} | {TOTAL: result.score}
+
+
+def has_mark(result: Result) -> bool:
+    return result.graded or result.override is not None or any(each.override for each in result.exercises)
+
+
+class Outputs:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def students(self) -> list[str]:
+        paths = (path for part in ("results", "ungraded") for path in (self.folder / part).glob("*.json"))
+        return sorted({path.name.removesuffix(".json") for path in paths})
+
+    def load(self, student: str) -> Result | None:
+        """The stored result, or None if there is none or it is damaged."""
+        for part in ("results", "ungraded"):
+            try:
+                result = msgspec.json.decode((self.folder / part / f"{student}.json").read_bytes(), type=Result)
+            except (FileNotFoundError, msgspec.DecodeError):
+                continue
+            if result.format > FORMAT:
+                raise Unusable(f"{self.folder} was written by a later rnnlab. Upgrade rnnlab.")
+            return result
+        return None
+
+    def store(self, result: Result, feedback: str) -> None:
+        """A student with no mark gets no file in results/, so that no script takes it for a zero."""
+        here, not_here = ("results", "ungraded") if has_mark(result) else ("ungraded", "results")
+        write_file(self.folder / "feedback" / f"{result.student}.html", feedback)
+        (self.folder / not_here / f"{result.student}.json").unlink(missing_ok=True)
+        write_file(
+            self.folder / here / f"{result.student}.json", msgspec.json.format(msgspec.json.encode(result)) + b"\n"
+        )
+
+    def require_fit_for(self, release: Release) -> None:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise Unusable(f"{self.folder} is a file. --out names a folder.")
+        state = self._state()
+        taken = [name for name in _WRITTEN if (self.folder / name).exists()]
+        if state is None and taken and not any(map(self.load, self.students())):
+            raise Unusable(f"{self.folder} holds a {taken[0]} that rnnlab did not write. Name another folder.")
+        if state and not set(state.exercises) & set(release.manifest.points):
+            raise Unusable(f"{self.folder} holds the marks of another assignment. Name another folder.")
+
+    @contextmanager
+    def writing(self, release: Release) -> Iterator[Marks | None]:
+        """Take the folder for one run. Gives the marks from before this release, if another one came first."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = os.open(self.folder, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Unusable(f"Another rnnlab is grading into {self.folder}.") from None
+            for partial in (*self.folder.glob(f".*{PARTIAL}"), *self.folder.glob(f"*/.*{PARTIAL}")):
+                partial.unlink()  # left by a run that was killed
+            state = self._state()
+            if state is None or state.release != release.id:
+                stored = filter(None, map(self.load, self.students()))
+                earlier = {result.student: marks_of(result) for result in stored if has_mark(result)}
+                state = _State(release.id, list(release.manifest.points), earlier or None)
+                write_file(self.folder / _STATE, msgspec.json.encode(state))
+            yield state.earlier
+        finally:
+            os.close(lock)
+
+    def _state(self) -> _State | None:
+        try:
+            return msgspec.json.decode((self.folder / _STATE).read_bytes(), type=_State)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None

@@ -1,0 +1,107 @@
+"""`rnnlab release`: proves a course, and writes the student's kit and the private half."""
+
+import json
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib import util
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from autograder import __version__, interpreter
+from autograder.bank import write_bank
+from autograder.course import Course
+from autograder.errors import GraderFault, Unusable
+from autograder.marking import HIDDEN, PUBLIC
+from autograder.release import FORMAT, MANIFEST, Manifest, digests, identify, open_release
+from instructor.files import new_folder, read_tree, require_empty, write_tree, zip_bytes
+from instructor.kit import kit_files
+from instructor.leaks import prove_no_leak
+from instructor.terminal import track
+
+BUILT_IN = interpreter.ENGINE_ROOT
+
+
+@dataclass
+class Summary:
+    units: list[str]
+    points: dict[str, float]
+    mistakes: int
+    remarks: list[str]
+
+
+def release(target: Path, wanted: str | None, seed: int, root: Path | None, cases_from: Path | None) -> Summary:
+    course = Course((root or BUILT_IN).resolve())
+    old = open_release(cases_from) if cases_from else None
+    units = choose_units(course, wanted or (",".join(old.units) if old else None))
+    require_empty(target)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(interpreter.cores()) as pool:
+        running = [pool.submit(_prove, course, unit, seed, old.private if old else "", Path(scratch)) for unit in units]
+        try:
+            kit = kit_files(course, units)
+            prove_no_leak(course, units, kit)
+            proofs = [future.result() for future in track(running, "Proving the units", len(units))]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    index = [exercise for proof in proofs for exercise in proof["exercises"]]
+    points = {name: points for name, points, *_ in index}
+    with new_folder(target) as staging:
+        private = staging / "private"
+        private.mkdir(mode=0o700)
+        for kind in (HIDDEN, PUBLIC):
+            members = {name: content for proof in proofs for name, content in proof[kind].items()}
+            write_bank(private / f"{kind}.zip", {"index": index} | members)
+        kit["grading_tests/recorded.zip"] = (private / f"{PUBLIC}.zip").read_bytes()
+        packed = zip_bytes(kit)
+        write_tree(staging / "student", kit)
+        write_tree(staging, {"student.zip": packed, "private/student.zip": packed})
+        write_tree(private / "course", course_files(course, units))
+        files = digests(private)
+        manifest = Manifest(FORMAT, __version__, identify(points, files), seed, points, files)
+        (private / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+    remarks = [remark for proof in proofs for remark in proof["remarks"]]
+    return Summary(units, points, sum(proof["mistakes"] for proof in proofs), remarks)
+
+
+def choose_units(course: Course, wanted: str | None) -> list[str]:
+    units = course.units()
+    names = {name.strip() for name in (wanted or "").lower().split(",")} - {""}
+    if unknown := sorted(names - {"all", "core", *(unit.name for unit in units)}):
+        raise Unusable(f"There is no unit {unknown[0]!r}. The units are {', '.join(unit.name for unit in units)}.")
+    names = names or {"core"}
+    chosen = [unit.name for unit in units if names & {unit.name, "all"} or (unit.core and "core" in names)]
+    if not chosen:
+        raise Unusable(f"The course {course.root} has no core unit. Name the units with --units.")
+    for unit in chosen:
+        if "torch" in course.libraries(unit) and not util.find_spec("torch"):
+            raise Unusable(f"The unit {unit} needs torch. Install rnnlab with its extra `torch`.")
+    return chosen
+
+
+def course_files(course: Course, units: list[str] | None = None) -> dict[str, bytes]:
+    """The course's own files, without those of the units that are not named."""
+    files = read_tree(course.root, "exercises/**/*", "solutions/**/*", "grading_tests/**/*")
+    others = {unit.name for unit in course.units()} - set(units) if units else set()
+    return {name: data for name, data in files.items() if Path(name).stem.removeprefix("test_") not in others}
+
+
+def _prove(course: Course, unit: str, seed: int, old: Path | str, scratch: Path) -> dict[str, Any]:
+    outcome = scratch / f"{unit}.json"
+    process = interpreter.start(
+        "autograder.proof",
+        *(course.root, unit, seed, old, outcome),
+        env={"HYPOTHESIS_STORAGE_DIRECTORY": str(scratch / unit)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    _, complaint = process.communicate()
+    if process.returncode:
+        raise GraderFault(f"The proof of {unit} broke down:\n{complaint.decode(errors='replace')[-2000:]}")
+    proof = json.loads(outcome.read_text())
+    if "failure" in proof:
+        raise Unusable(f"The proof failed, so nothing was written. {proof['failure']}")
+    return proof

@@ -1,0 +1,61 @@
+"""What `grade` prints when it is done."""
+
+import statistics
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from autograder.results import Result
+from instructor.grading import Outcome
+from instructor.outputs import TOTAL, has_mark
+from instructor.terminal import console, errors, harmless, say
+
+MOST_ROWS = 40
+
+
+def print_outcome(outcome: Outcome, out: Path) -> None:
+    results, graded = outcome.results, set(outcome.graded)
+    shown = results if len(results) <= MOST_ROWS else [result for result in results if result.student in graded]
+    if 0 < len(shown) <= MOST_ROWS:
+        console.print(_table(shown))
+    scores = [result.score for result in results if has_mark(result)]
+    spread = f", mean {statistics.mean(scores):.1f}, median {statistics.median(scores):.1f}" if scores else ""
+    say(f"{len(scores)} of {len(results)} students have a mark ({len(graded)} graded in this run){spread}.")
+    if outcome.changes is not None:
+        students = {change.student for change in outcome.changes}
+        say(f"Since the earlier release, the marks of {len(students)} changed; {out / 'changes.csv'} lists them all.")
+        for change in [change for change in outcome.changes if change.exercise == TOTAL][:MOST_ROWS]:
+            say(f"  {change.student}: {change.old} -> {change.new}")
+    for result in results:
+        if result.attention:
+            fault = result.student in outcome.faults
+            text = f"Needs a look: {harmless(result.student)}: {'; '.join(result.attention)}"
+            say(text, "red" if fault else "yellow", errors if fault else console)
+    say(f"Marks     {out / 'grades.csv'}\nReport    {out / 'report.html'}\nFeedback  {out / 'feedback'}")
+
+
+def _table(results: list[Result]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column("student", overflow="fold", max_width=30)
+    table.add_column("score", justify="right", no_wrap=True)
+    table.add_column("solved", justify="right", no_wrap=True)
+    table.add_column("first thing to fix", overflow="fold")
+    for result in results:
+        solved = sum(exercise.status == "passed" for exercise in result.exercises)
+        score = f"{result.score:g} / {result.max_score:g}" if has_mark(result) else "no mark"
+        cells = result.student, score, f"{solved} / {len(result.exercises)}", _first_fault(result)
+        table.add_row(*(Text(harmless(cell)) for cell in cells))
+    return table
+
+
+def _first_fault(result: Result) -> str:
+    if not result.graded:
+        return result.attention[0] if result.attention else ""
+    for exercise in result.exercises:
+        if exercise.status not in ("passed", "not_started"):
+            message = "".join(check.message.partition("\n")[0][:120] for check in exercise.checks[:1])
+            return f"{exercise.name}: {exercise.diagnosis or message}"
+    unstarted = sum(exercise.status == "not_started" for exercise in result.exercises)
+    return f"{unstarted} not started" if unstarted else ""
