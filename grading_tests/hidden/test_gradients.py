@@ -158,6 +158,7 @@ def test_update_vanished_gradient(student, weight, gradient, rate, steps):
 @example(step=(0.0, 0.1), share=0.0)
 @example(step=(0.7, 0.1), share=1.0)
 @example(step=(0.7, 1e-40), share=1e14)
+@example(step=(0.7, 0.1), share=1e14)
 @example(step=(0.7, 1e-30), share=-50.0)
 @example(step=(-3e-120, 0.1), share=0.0)
 def test_update_beside_the_weight(student, step, share):

@@ -176,6 +176,7 @@ for formula, advice in {
     "(h + b) @ W": "The bias is added to h before the product; it belongs after it.",
     "h @ W.T + b": "W is applied transposed, as PyTorch stores it; here it is already (H, K).",
     "W @ h + b": "W stands on the left, as in the lectures; with row vectors it goes on the right.",
+    "np.dot(W, h) + b": "W stands on the left, as in the lectures; with row vectors it goes on the right.",
     "h * W + b": "You multiply entry by entry where the formula has a matrix product.",
     "np.tanh(h @ W + b)": "You apply a tanh; the readout has no activation.",
     "np.tanh(h) @ W + b": "h goes through a tanh first; the readout takes it as it is.",

@@ -2,10 +2,13 @@ from functools import partial
 
 from autograder.api import mistake
 
+FLOAT32 = "Your numbers pass through float32, which is coarse and runs out near 1e-45; stay in float64."
+
 factor = partial(mistake, "gradients.gradient_factor")
 for formula, advice in {
-    "np.float32(w) ** steps": "You compute in float32, which runs out near 1e-45; use float64.",
-    "np.prod(np.full(steps, w, np.float32))": "Your product is kept in float32, which is too coarse; use float64.",
+    "np.float32(w) ** steps": FLOAT32,
+    "np.prod(np.full(steps, w, np.float32))": FLOAT32,
+    "np.float32(w**steps)": FLOAT32,
     "np.float16(w) ** steps": "You compute in float16, which runs out near 6e-8; use float64.",
     "w ** (steps + 1)": "You multiply by w once too often: no steps should give 1.",
     "w ** (steps - 1)": "You multiply by w once too few: each step contributes one factor.",
@@ -38,6 +41,7 @@ for places in (2, 4, 5, 6, 8, 10, 12, 15):
 last_step = partial(mistake, "gradients.last_nonzero_step")
 NONZERO = "stored(w ** (step + 1)) != 0"
 POWER = "w ** (step + 1)"
+ONLY_NORMAL = "You stop at the smallest normal number; subnormal ones count too."
 last_step(
     "You return the first step that gives zero; the task asks for the one before.", ("return step", "return step + 1")
 )
@@ -57,7 +61,7 @@ last_step(
     ("return step", "return step + 1"),
 )
 for test, advice in {
-    f"{POWER} >= float(np.finfo(dtype).tiny)": "You stop at the smallest normal number; subnormal ones count too.",
+    f"{POWER} >= float(np.finfo(dtype).tiny)": ONLY_NORMAL,
     f"{POWER} > float(np.finfo(dtype).tiny)": "You stop above the smallest normal number; it and the subnormals count.",
     "w**step >= float(np.finfo(dtype).tiny)": "You stop on leaving the normal numbers; subnormal ones count too.",
     "w**step > float(np.finfo(dtype).tiny)": "You stop on reaching the smallest normal number; subnormals count too.",
@@ -74,6 +78,7 @@ for test, advice in {
 BITS = "np.log2(float(np.finfo(dtype).smallest_subnormal))"
 for formula, advice in {
     f"round({BITS} / np.log2(w))": "You round the number of steps to the nearest; it should always round down.",
+    "int(np.log(np.finfo(dtype).tiny) / np.log(w))": ONLY_NORMAL,  # the logarithm is rounded in dtype
     f"{BITS} / np.log2(w)": "You return a fraction of a step; round down to a whole one.",
     f"int(-{BITS} * w * 2)": "You scale the steps by w; a step uses up as many bits as w has halvings.",
 }.items():
@@ -103,7 +108,7 @@ for formula, advice in {
     "np.prod(gates * (1 - gates), axis=0)": "You multiply the sigmoid's slopes; this path uses the gates' values.",
     "np.sum(np.log(gates), axis=0)": "You return the logarithm of the factor, not the factor.",
     "np.zeros(gates.shape[1])": "Every factor is 0: a running product has to start from 1.",
-    "np.prod(gates.astype(np.float32), axis=0)": "You compute in float32, which runs out near 1e-45; use float64.",
+    "np.prod(gates.astype(np.float32), axis=0)": FLOAT32,
 }.items():
     cell_path(advice, ("np.prod(gates, axis=0)", formula))
 for epsilon in (1e-8, 1e-9, 1e-10, 1e-12):
@@ -115,12 +120,13 @@ for epsilon in (1e-8, 1e-9, 1e-10, 1e-12):
 lost = partial(mistake, "gradients.update_is_lost")
 for test, advice in {
     "updated != weight": "Your answer is the wrong way round: True means that the weight did not move.",
-    "change == 0": "You ask whether the step is zero; one that is not can still be rounded away beside the weight.",
+    "change == 0": "Only a zero gradient counts as lost; other steps can be rounded away beside the weight.",
     "updated == 0": "You ask whether the new weight is zero; ask whether it is still the old weight.",
     "np.isclose(updated, weight)": "You allow a tolerance, so small real moves count as lost; compare exactly.",
     "abs(change) <= 1e-9 * abs(weight)": "You allow a relative tolerance, so a move of the last bit counts as lost.",
     "abs(change) < 1e-9 * abs(weight)": "You hold the step against a share of the weight; take it and compare exactly.",
     "abs(change) < 1e-12": "You use a fixed threshold, but what is lost depends on the size of the weight.",
+    "abs(updated - weight) < 1e-12": "You allow the weight a small move; any move at all means that it is not lost.",
     "abs(updated - weight) < 1e-20": "Tiny moves of a tiny or zero weight count as lost; compare exactly.",
     "abs(gradient) < 1e-12": "You judge by the gradient alone; the weight and the learning rate matter too.",
     "change < 1e-12": "You hold the signed step against a threshold; take the step and see whether the weight moves.",

@@ -80,7 +80,15 @@ def test_update_example(student):
 def test_update_zero_and_negative_gradients(student):
     """is true for a zero gradient, and false for an ordinary negative one"""
     assert_close(student.update_is_lost(-2.0, 0.0, 0.1), True)
+    assert_close(student.update_is_lost(0.0, 0.0, 0.1), True)
     assert_close(student.update_is_lost(-2.0, -0.3, 0.1), False)
+
+
+@check("gradients.update_is_lost")
+def test_update_large_weight(student):
+    """loses a step of 1 beside a weight of 1e20, but not beside 1e14"""
+    assert_close(student.update_is_lost(1e20, 10.0, 0.1), True)
+    assert_close(student.update_is_lost(1e14, 10.0, 0.1), False)
 
 
 @check("gradients.update_is_lost")
