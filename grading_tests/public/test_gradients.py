@@ -92,6 +92,13 @@ def test_update_large_weight(student):
 
 
 @check("gradients.update_is_lost")
+def test_update_tiny_learning_rate(student):
+    """loses a step made tiny by the learning rate, unless the weight is tiny too"""
+    assert_close(student.update_is_lost(1.0, 0.5, 1e-30), True)
+    assert_close(student.update_is_lost(1e-29, 0.5, 1e-30), False)
+
+
+@check("gradients.update_is_lost")
 def test_update_last_bit(student):
     """sees a move of the last bit, which is smaller just below 1 than just above it"""
     assert_close(student.update_is_lost(1.0, 8e-16, 0.1), False)
