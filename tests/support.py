@@ -1,0 +1,62 @@
+"""What the tests share: the real command, and submissions made from the reference."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder import mutants
+
+ROOT = Path(__file__).resolve().parent.parent
+CORE = ("cells", "parameters", "gradients", "embeddings", "padding", "sampling")
+SMALL = ("cells", "parameters")
+
+
+def rnnlab(*arguments, status=0, **options):
+    """Run the command. `status=None` accepts any exit status."""
+    command = [sys.executable, "-m", "instructor", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def solved(units=SMALL, folder="solutions"):
+    """Module texts by file name."""
+    return {f"{unit}.py": (ROOT / folder / f"{unit}.py").read_text() for unit in units}
+
+
+def edited(files, exercise, old=None, new=None, *, first=None, whole=None):
+    """The files with one exercise changed: some text replaced, code put `first` in its body, or the `whole` of it."""
+    unit, function = exercise.split(".")
+    before, text, after = mutants.split(files[f"{unit}.py"], function)
+    if whole is not None:
+        text = whole + "\n"
+    elif first is not None:
+        head, body = text.split(":\n", 1)
+        text = head + ":\n" + "".join(f"    {line}\n" for line in first.splitlines()) + body
+    else:
+        assert old in text
+        text = text.replace(old, new)
+    return files | {f"{unit}.py": before + text + after}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def read_result(out, student):
+    return json.loads((out / "results" / f"{student}.json").read_text())
+
+
+def lost(result):
+    """The exercises that did not get full marks, by name."""
+    return {each["name"]: each for each in result["exercises"] if each["score"] < each["max_score"]}
+
+
+def snapshot(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
