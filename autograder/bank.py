@@ -56,6 +56,7 @@ class StoredCheck(NamedTuple):
 class StoredMistake(NamedTuple):
     advice: str
     replies: dict[int, str]  # where it differs from the reference, by position among all the exercise's calls
+    code: str  # in the hidden bank, which holds only a few of its replies; the judge runs it for the others
 
 
 class Bank:
@@ -82,8 +83,8 @@ class Bank:
     def mistakes(self, exercise: str) -> list[StoredMistake]:
         if exercise not in self._mistakes:
             self._mistakes[exercise] = [
-                StoredMistake(advice, {int(position): reply for position, reply in replies.items()})
-                for advice, replies in self._read(f"{exercise}.mistakes")
+                StoredMistake(advice, {int(position): reply for position, reply in replies.items()}, code)
+                for advice, replies, code in self._read(f"{exercise}.mistakes")
             ]
         return self._mistakes[exercise]
 

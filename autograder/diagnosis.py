@@ -25,23 +25,24 @@ class Outputs:
         pairs = enumerate(zip(self.lines, self.expected, strict=True))
         self.wrong = [index for index, pair in pairs if not _same(*pair, exercise.tolerance)]
 
-    def as_mistake(self, advice: str) -> StoredMistake:
-        differing = self.wrong or self._odd_ones()
-        return StoredMistake(advice, {index: self.lines[index] for index in differing})
+    def differences(self) -> dict[int, str]:
+        """The wrong replies or, if every value is right, those with a changed argument or another dtype."""
+        return {index: self.lines[index] for index in self.wrong or self._odd_ones()}
+
+    def share(self, replies: dict[int, str]) -> bool:
+        return all(_same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
 
     def diagnose(self, mistakes: list[StoredMistake]) -> str | None:
         matching = {mistake.advice for mistake in mistakes if self.match(mistake)}
         return matching.pop() if len(matching) == 1 else self._slip()
 
     def match(self, mistake: StoredMistake) -> bool:
-        if not mistake.replies:
+        if not mistake.replies or not mistake.replies.keys() & set(self.wrong or mistake.replies):
             return False
-        tolerance = self.exercise.tolerance
-        for index in sorted({*self.wrong, *mistake.replies}):
-            if not _same(self.lines[index], mistake.replies.get(index, self.expected[index]), tolerance):
-                return False
+        if not self.share({index: self.expected[index] for index in self.wrong} | mistake.replies):
+            return False
         if not self.wrong:  # the values are right, so only a changed argument or a dtype can set the two apart
-            own = self.as_mistake("").replies
+            own = self.differences()
             return own.keys() == mistake.replies.keys() and all(
                 _traits(line) == _traits(mistake.replies[index]) for index, line in own.items()
             )

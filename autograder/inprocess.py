@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from autograder.attempts import Limits, Place, Stop
-from autograder.bank import Exercise
+from autograder.attempts import Attempt, Limits, Place, Skips, Stop, attempt
+from autograder.bank import Exercise, StoredCheck
 from autograder.calling import Caller, watch_helpers
 from autograder.loader import Loader
 from autograder.source import Program
@@ -64,3 +64,9 @@ class InProcess:
 
     def close(self) -> None:
         self._guards.close()
+
+
+def attempt_here(programs: Mapping[str, Program], exercise: Exercise, checks: list[StoredCheck]) -> Attempt:
+    skips = Skips()
+    batches = [check.calls for check in checks]
+    return attempt(exercise.unit, batches, lambda: InProcess(programs, exercise, skips.places), skips)

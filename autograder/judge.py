@@ -6,8 +6,7 @@ from pathlib import Path
 
 from autograder import replies
 from autograder.attempts import Attempt, Skips, Stop, attempt
-from autograder.bank import Bank, Exercise, in_grading_order
-from autograder.calling import ADAPTERS
+from autograder.bank import Bank, Exercise, StoredMistake, in_grading_order
 from autograder.course import Course
 from autograder.diagnosis import Outputs
 from autograder.marking import mark
@@ -27,6 +26,7 @@ class Judge:
         self.course.activate()
         self._given: dict[str, dict[str, str]] = {}
         self._solutions: dict[str, str] = {}
+        self._in_full: dict[tuple[str, str], dict[int, str]] = {}
 
     def grade(self, files: Mapping[str, bytes], undecided: Mapping[str, str]) -> tuple[list[ExerciseResult], list[str]]:
         """Each exercise's result, and notes on the submission. `files` are its modules by name."""
@@ -43,14 +43,28 @@ class Judge:
             self._given[unit] = self.compile(self.course.given_files(unit))
         return self._given[unit]
 
-    def start_reference(self, exercise: Exercise) -> Confined:
-        """The reference gets its arguments from a student's code, so it runs confined too."""
+    def start_reference(self, exercise: Exercise, instead: Mapping[str, str] = {}) -> Confined:
+        """The reference may get its arguments from a student's code, so it runs confined too."""
         self._solutions = self._solutions or self.compile(self.course.solution_files())
-        programs = self._solutions | self.given(exercise.unit)
-        programs.pop(ADAPTERS, None)
-        session = Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
-        session.load()
-        return session
+        programs = {**self._solutions, **instead, **self.given(exercise.unit)}
+        return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
+
+    def suspects(self, outputs: Outputs) -> list[StoredMistake]:
+        """The known mistakes whose few stored replies these outputs share, now with all their replies."""
+        exercise = outputs.exercise
+        suspects = [mistake for mistake in self.bank.mistakes(exercise.name) if outputs.share(mistake.replies)]
+        return [mistake._replace(replies=self._replies(exercise, mistake.code)) for mistake in suspects]
+
+    def _replies(self, exercise: Exercise, code: str) -> dict[int, str]:
+        if (exercise.name, code) not in self._in_full:
+            checks = self.bank.checks(exercise.name)
+            module = self.compile(
+                {exercise.unit: self.course.solution(exercise.unit).read_bytes() + b"\n" + code.encode()}
+            )
+            batches = [check.calls for check in checks]
+            tried = attempt(exercise.unit, batches, lambda: self.start_reference(exercise, module), Skips())
+            self._in_full[exercise.name, code] = {} if tried.stop else Outputs(exercise, checks, tried).differences()
+        return self._in_full[exercise.name, code]
 
 
 class _Submission:
@@ -67,7 +81,7 @@ class _Submission:
             self.wrong[exercise.name] = result.status
             if not tried.stop:
                 outputs = Outputs(exercise, self.judge.bank.checks(exercise.name), tried)
-                result.diagnosis = outputs.diagnose(self.judge.bank.mistakes(exercise.name))
+                result.diagnosis = outputs.diagnose(self.judge.suspects(outputs))
                 result.behaviour = None if result.diagnosis else outputs.behaviour()
         return result
 
@@ -108,9 +122,11 @@ class _Reference:
 
     def __call__(self, helper: str, call: str) -> str:
         if helper not in self.sessions:
-            self.sessions[helper] = self.judge.start_reference(self.judge.exercises[helper])
+            self.sessions[helper] = started = self.judge.start_reference(self.judge.exercises[helper])
+            started.load()
         kinds = ["Exception"]
-        if session := self.sessions[helper]:
+        is_the_helper = call.startswith(f'["{helper.partition(".")[2]}",')  # and not an adapter
+        if is_the_helper and (session := self.sessions[helper]):
             try:
                 [line] = session.answer([call])
             except Stop:

@@ -19,11 +19,18 @@ def split(source: str, function: str) -> tuple[str, str, str]:
     return "".join(lines[:start]), "".join(lines[start:end]), "".join(lines[end:])
 
 
-def apply(mistake: Mistake, source: str) -> str | None:
-    """The reference's module with the mistake in it, or None if the edits no longer fit its text."""
-    before, text, after = split(source, mistake.exercise.partition(".")[2])
+def definition(mistake: Mistake, source: str) -> str | None:
+    """The exercise's definition with the mistake in it, or None if the edits no longer fit its text."""
+    text = split(source, mistake.exercise.partition(".")[2])[1]
     for old, new in mistake.edits:
         if old not in text:
             return None
         text = text.replace(old, new)
-    return before + text + after
+    return text
+
+
+def apply(mistake: Mistake, source: str) -> str | None:
+    """The whole module with the mistake in it."""
+    before, _, after = split(source, mistake.exercise.partition(".")[2])
+    text = definition(mistake, source)
+    return text and before + text + after

@@ -10,15 +10,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from autograder import declarations, mutants, recording
-from autograder.attempts import Attempt, Limits, Skips, attempt
-from autograder.bank import RECORDED, Bank, Exercise, StoredCheck, StoredMistake, Trial
+from autograder import declarations, recording
+from autograder.attempts import Limits
+from autograder.bank import RECORDED, Bank, Exercise, StoredCheck, Trial
 from autograder.course import Course, compile_files, definitions, parse
 from autograder.declarations import Check, Options
-from autograder.diagnosis import Outputs
 from autograder.errors import Unusable
-from autograder.inprocess import InProcess
+from autograder.inprocess import InProcess, attempt_here
 from autograder.marking import HIDDEN, PUBLIC, mark, run_trial
+from autograder.mistake_proof import MistakeProof
 from autograder.results import total
 
 MAX_RESULT_BYTES = 64_000
@@ -56,8 +56,9 @@ class UnitProof:
     def __init__(self, course: Course, unit: str, seed: int, old: Path | None) -> None:
         self.course, self.unit, self.seed = course, unit, seed
         self.old = {kind: Bank(old / f"{kind}.zip") for kind in (HIDDEN, PUBLIC)} if old else {}
-        self.source = course.solution(unit).read_text(encoding="utf-8-sig")
+        self.references = definitions(parse(course.solution(unit)))
         self.programs = compile_files(course.given_files(unit) | course.solution_files())
+        self.stub = compile_files({unit: course.stub(unit).read_bytes()})
         self.fingerprints = recording.Fingerprints(course, unit)
         self.members: dict[str, dict[str, Any]] = {HIDDEN: {}, PUBLIC: {}}
         self.remarks: list[str] = []
@@ -68,11 +69,14 @@ class UnitProof:
         self._check_declarations({exercise.name for exercise in exercises})
         for exercise in exercises:
             checks = self._record(exercise)
-            self._prove_stub(exercise, checks)
-            mistakes = self._prove_mistakes(exercise, checks)
+            self._prove_stub(exercise, checks[HIDDEN])
+            mistakes = MistakeProof(exercise, self.programs, checks)
+            mistakes.run()
+            self.remarks += mistakes.remarks
+            self.mistakes += mistakes.count
             for kind, members in self.members.items():
                 members[f"{exercise.name}.checks"] = checks[kind]
-                members[f"{exercise.name}.mistakes"] = mistakes[kind]
+                members[f"{exercise.name}.mistakes"] = mistakes.stored[kind]
         return {"exercises": exercises, "remarks": self.remarks, "mistakes": self.mistakes, **self.members}
 
     def _check_declarations(self, names: set[str]) -> None:
@@ -91,7 +95,7 @@ class UnitProof:
                 raise Unusable(f"{where} is hidden, so it needs points.")
 
     def _record(self, exercise: Exercise) -> dict[str, list[StoredCheck]]:
-        if exercise.function not in definitions(ast.parse(self.source)):
+        if exercise.function not in self.references:
             raise Unusable(f"{exercise.name} has no reference in {self.course.solution(self.unit).name} of solutions.")
         stored: dict[str, list[StoredCheck]] = {HIDDEN: [], PUBLIC: []}
         samples: list[Trial] = []
@@ -112,7 +116,7 @@ class UnitProof:
             sizes = [len(line) for check in checks for line in check.expected]
             if max(sizes) > MAX_RESULT_BYTES or sum(sizes) > MAX_EXERCISE_BYTES:
                 raise Unusable(f"The results of {exercise.name} are too large: 64 kB each and 2 MB in all at most.")
-            again = self._attempt(exercise, self.programs, checks)
+            again = attempt_here(self.programs, exercise, checks)
             if mark(exercise, checks, again, kind).status != "passed":
                 raise Unusable(f"The reference of {exercise.name} changes an argument, is slow or does not repeat.")
         return stored
@@ -137,45 +141,9 @@ class UnitProof:
         checks = self.old[HIDDEN].checks(exercise.name)
         return next((check.trials for check in checks if (check.name, check.fingerprint) == (name, fingerprint)), None)
 
-    def _attempt(self, exercise: Exercise, programs: dict[str, Any], checks: list[StoredCheck]) -> Attempt:
-        skips = Skips()
-        batches = [check.calls for check in checks]
-        return attempt(self.unit, batches, lambda: InProcess(programs, exercise, skips.places), skips)
-
-    def _with(self, source: bytes) -> dict[str, Any]:
-        return self.programs | compile_files({self.unit: source})
-
-    def _prove_stub(self, exercise: Exercise, checks: dict[str, list[StoredCheck]]) -> None:
-        stub = self._attempt(exercise, self._with(self.course.stub(self.unit).read_bytes()), checks[HIDDEN])
-        if mark(exercise, checks[HIDDEN], stub, HIDDEN).score:
+    def _prove_stub(self, exercise: Exercise, checks: list[StoredCheck]) -> None:
+        if mark(exercise, checks, attempt_here(self.programs | self.stub, exercise, checks), HIDDEN).score:
             raise Unusable(f"The untouched stub of {exercise.name} earns marks.")
-
-    def _prove_mistakes(
-        self, exercise: Exercise, checks: dict[str, list[StoredCheck]]
-    ) -> dict[str, list[StoredMistake]]:
-        stored: dict[str, list[StoredMistake]] = {HIDDEN: [], PUBLIC: []}
-        for mistake in (each for each in declarations.MISTAKES if each.exercise == exercise.name):
-            which = f'The known mistake of {exercise.name}, "{mistake.advice}",'
-            source = mutants.apply(mistake, self.source)
-            if source is None:
-                self.remarks.append(f"{which} is left out: its edit no longer fits the reference.")
-                continue
-            programs = self._with(source.encode())
-            if faults := [step.fault for step in programs[self.unit].statements if step.fault]:
-                raise Unusable(f"{which} does not compile: {faults[0]}.")
-            self.mistakes += 1
-            for kind, known in stored.items():
-                tried = self._attempt(exercise, programs, checks[kind])
-                if kind == HIDDEN and mark(exercise, checks[kind], tried, kind).status == "passed":
-                    raise Unusable(f"{which} loses no marks. Strengthen the checks.")
-                if tried.stop:
-                    continue
-                outputs = Outputs(exercise, checks[kind], tried)
-                twin = next((other for other in known if other.advice != mistake.advice and outputs.match(other)), None)
-                if twin and kind == HIDDEN:
-                    self.remarks.append(f'{which} behaves like "{twin.advice}", so neither is named.')
-                known.append(outputs.as_mistake(mistake.advice))
-        return stored
 
 
 def _reference_fails(check: Check, error: BaseException) -> str:
