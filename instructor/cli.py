@@ -89,6 +89,17 @@ def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     say(f"Copied the course, answers included, to {path}.\nRelease it with: rnnlab release DIR --course {path}")
 
 
+@app.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+def experiment(
+    words: Annotated[list[str] | None, Argument(metavar="[NAME] [OPTIONS]")] = None,
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+) -> None:
+    """Run an experiment on the reference, or list the experiments."""
+    from instructor.experiment import experiment_command
+
+    experiment_command(course, words or [])
+
+
 def main() -> None:
     try:
         app(prog_name="rnnlab")

@@ -6,6 +6,7 @@ import jinja2
 
 from autograder.course import Course
 from autograder.interpreter import ENGINE_ROOT
+from instructor.experiment import experiment_files
 from instructor.files import read_tree
 
 _TEMPLATES = Path(__file__).with_name("templates") / "kit"
@@ -26,6 +27,7 @@ def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
         *(pattern.format(unit) for pattern in per_unit for unit in units),
     )
     files |= read_tree(ENGINE_ROOT, *(f"autograder/{module}.py" for module in _ENGINE))
+    files |= experiment_files(course, units)
     for unit in units:  # pytest finds a unit by this file
         files.setdefault(f"grading_tests/public/test_{unit}.py", b'"""This unit has recorded examples only."""\n')
     if "exercises/given.py" in files:  # the checks use this copy, as grading uses the release's

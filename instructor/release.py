@@ -21,6 +21,7 @@ from instructor.files import new_folder, read_tree, require_empty, write_tree, z
 from instructor.kit import kit_files
 from instructor.leaks import prove_no_leak
 from instructor.terminal import track
+from instructor.workbooks import notebooks
 
 BUILT_IN = interpreter.ENGINE_ROOT
 
@@ -48,6 +49,10 @@ def release(target: Path, wanted: str | None, seed: int, root: Path | None, case
             pool.shutdown(cancel_futures=True)
     index = [exercise for proof in proofs for exercise in proof["exercises"]]
     points = {name: points for name, points, *_ in index}
+    remarks = [remark for proof in proofs for remark in proof["remarks"]]
+    workbooks = notebooks(course, points, remarks)
+    prove_no_leak(course, units, workbooks)
+    kit |= workbooks
     with new_folder(target) as staging:
         private = staging / "private"
         private.mkdir(mode=0o700)
@@ -62,7 +67,6 @@ def release(target: Path, wanted: str | None, seed: int, root: Path | None, case
         files = digests(private)
         manifest = Manifest(FORMAT, __version__, identify(points, files), seed, points, files)
         (private / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-    remarks = [remark for proof in proofs for remark in proof["remarks"]]
     return Summary(units, points, sum(proof["mistakes"] for proof in proofs), remarks)
 
 

@@ -1,0 +1,129 @@
+"""What a workbook calls: the public checks, and the student's modules as they are on disk at this moment."""
+
+import contextlib
+import inspect
+import io
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from autograder.attempts import Stop
+from autograder.kit.checking import Kit
+from autograder.kit.scoreboard import exercise_lines, scoreboard
+from autograder.loader import text_of
+from autograder.show import printable
+
+ROOT = Path(__file__).resolve().parents[2]
+_latest: list[Kit] = []
+
+
+def check(name: str) -> None:
+    """Run one exercise's public checks. A failure goes to stderr: `nbgrader validate` sees it, and Run All goes on."""
+    kit = _kit()
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        verdict = kit.check(name)
+        printed = kit.printed(name)
+    lines = [line.text for line in exercise_lines(verdict, printed=printed)]
+    unit = kit.exercises[name].unit
+    if verdict.result.status == "passed":
+        print(*lines)
+        return
+    lines.append(f"      Edit exercises/{unit}.py{f', line {verdict.line}' if verdict.line else ''}, and save it.")
+    print("\n".join(lines), file=sys.stderr)
+
+
+def standing(unit: str) -> None:
+    """Print the unit's scoreboard."""
+    kit = _kit()
+    names = [name for name, exercise in kit.exercises.items() if exercise.unit == unit]
+    _unsolved(kit, names)
+    for line in scoreboard([kit.check(name) for name in names], kit.notes, complete=False):
+        print(line.text)
+
+
+def start(unit: str) -> None:
+    """Give the notebook its `%%needs` magic, and the names that the cells under it use."""
+    from IPython.core.getipython import get_ipython
+
+    shell: Any = get_ipython()
+
+    def needs(line: str, cell: str) -> None:
+        if not os.environ.get("NBGRADER_VALIDATING"):  # validation reads the checks alone, and must not wait
+            _run_if_solved(qualified(unit, line), cell, shell.user_ns)
+
+    shell.register_magic_function(needs, "cell")
+    shell.user_ns["experiment"] = experiment
+
+
+def qualified(unit: str, names: str) -> list[str]:
+    """The exercises that a line of this unit's workbook names."""
+    return [name if "." in name else f"{unit}.{name}" for name in names.split()]
+
+
+def experiment(name: str, **options: Any) -> Any:
+    """Run an experiment on the student's modules, draw its plot and return its results."""
+    import experiments
+
+    module, kit = experiments.load(name), _kit()
+    parameters = inspect.signature(module.run).parameters.values()
+    modules = [_module(kit, each.name) for each in parameters if each.kind is not each.KEYWORD_ONLY]
+    results = module.run(*modules, **options | (getattr(module, "QUICK_OPTIONS", {}) if experiments.QUICK else {}))
+    module.plot(results)
+    return results
+
+
+def _kit() -> Kit:
+    """The files as they are now. Verdicts are kept for as long as no file changes."""
+    fresh = Kit(ROOT)
+    if not _latest or _latest[0].files != fresh.files:
+        _latest[:] = [fresh]
+    return _latest[0]
+
+
+def _unsolved(kit: Kit, names: list[str]) -> list[str]:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        return [name for name in names if kit.check(name).result.status != "passed"]
+
+
+def _module(kit: Kit, unit: str) -> ModuleType:
+    session = kit.session(next(exercise for exercise in kit.exercises.values() if exercise.unit == unit))
+    with contextlib.closing(session), contextlib.redirect_stdout(io.StringIO()):
+        session.load()
+        return session.loader.module(unit)
+
+
+def _run_if_solved(names: list[str], cell: str, namespace: dict[str, Any]) -> None:
+    import experiments
+
+    kit = _kit()
+    if unknown := [name for name in names if name not in kit.exercises]:
+        print(f"Not run: this kit has no exercise {unknown[0]}.")
+        return
+    if unsolved := _unsolved(kit, names):
+        print(f"Waiting for {', '.join(name.partition('.')[2] for name in unsolved)}. ", end="")
+        print(f"Once {'it passes' if len(unsolved) == 1 else 'they pass'} the checks, run this cell again.")
+        return
+    try:
+        namespace.update({unit: _module(kit, unit) for unit in {kit.exercises[name].unit for name in names}})
+        exec(compile("\n" + cell, "<this cell>", "exec"), namespace)  # the first line was the magic's
+        return
+    except experiments.CannotRun as error:
+        print(f"Not run: {error}")
+    except ModuleNotFoundError as error:
+        print(f"Not run: this cell {experiments.how_to_install(error)}")
+    except (Exception, SystemExit, Stop) as error:
+        print(f"Stopped by {type(error).__name__}{_place(error)}: {printable(text_of(error))}")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")  # half a plot would mislead
+
+
+def _place(error: BaseException) -> str:
+    """The innermost line of the student's own files, or else of the cell."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if own := [frame for frame in frames if Path(frame.filename).is_relative_to(ROOT / "exercises")]:
+        return f" in {own[-1].name} (exercises/{Path(own[-1].filename).name}, line {own[-1].lineno})"
+    lines = [frame.lineno for frame in frames if frame.filename == "<this cell>"]
+    return f" at line {lines[-1]} of this cell" if lines else ""

@@ -1,0 +1,158 @@
+"""Vanishing and exploding gradients: the decay over time, the LSTM's cell path, and clipping."""
+
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from . import BLUE, GREEN, GREY, ORANGE, RED, SKY, CannotRun, panels, table
+
+STEPS = range(1, 1101)
+REPORTED_STEPS = (5, 10, 50, 100, 500, 1074, 1075, 1100)
+FORGET_GATES = {"bias 0": 0.5, "bias 1": 0.7310585786300049, "learned": 0.99, "open": 1.0}
+LENGTH, UPDATES, LEARNING_RATE = 50, 40, 5e-4  # of the training run
+
+
+class Decay(NamedTuple):
+    factors: list[float]  # for each of STEPS
+    last_steps: dict[str, int]  # by dtype
+    lost: list[bool]  # whether the update of a weight of 1 is lost
+
+
+class Training(NamedTuple):
+    weights: list[float]  # before each update, and after the last
+    losses: list[float]
+
+
+class Results(NamedTuple):
+    decay: Decay
+    cell_paths: dict[str, list[float]]
+    trainings: dict[str, Training]
+
+
+def run(
+    gradients: ModuleType,
+    *,
+    start: Annotated[float, "The recurrent weight at which training starts."] = 1.1,
+    max_norm: Annotated[float, "The norm to which the gradient is clipped."] = 10.0,
+) -> Results:
+    if not (0 < start <= 10 and max_norm > 0):
+        raise CannotRun("The start must be above 0 and at most 10, and the maximum norm above 0.")
+    return Results(decay(gradients), cell_paths(gradients), explosion(gradients, start, max_norm))
+
+
+def decay(gradients: ModuleType) -> Decay:
+    factors = [gradients.gradient_factor(0.5, steps) for steps in STEPS]
+    lost = [bool(gradients.update_is_lost(1.0, factor, 0.1)) for factor in factors]
+    last_steps = {dtype: int(gradients.last_nonzero_step(0.5, dtype)) for dtype in ("float16", "float32", "float64")}
+    rows = [(t, _number(factors[t - 1]), "no" if lost[t - 1] else "yes") for t in REPORTED_STEPS]
+    table("The gradient after T steps of w = 0.5", ("T", "factor", "moves a weight of 1 at rate 0.1"), rows)
+    table("The last step at which it is not zero", ("type", "T"), last_steps.items())
+    return Decay(factors, last_steps, lost)
+
+
+def cell_paths(gradients: ModuleType) -> dict[str, list[float]]:
+    gates = np.tile(list(FORGET_GATES.values()), (len(STEPS), 1))
+    factors = np.array([gradients.cell_path_factor(gates[:steps]) for steps in STEPS])
+    paths = dict(zip(FORGET_GATES, factors.T.tolist(), strict=True))
+    rows = [(name, FORGET_GATES[name], *(_number(path[t - 1]) for t in (10, 100, 500))) for name, path in paths.items()]
+    table("The gradient along an LSTM's cell state", ("forget gate", "value", "T = 10", "T = 100", "T = 500"), rows)
+    return paths
+
+
+def explosion(gradients: ModuleType, start: float = 1.1, max_norm: float = 10.0) -> dict[str, Training]:
+    free, clipped = _train(gradients, start, None), _train(gradients, start, max_norm)
+    rows = [
+        (update, *(f"{values[update]:.4g}" for values in (*free, *clipped))) for update in (0, 1, 2, 3, 10, 20, UPDATES)
+    ]
+    header = ("update", "w, unclipped", "loss", f"w, clipped at {max_norm:g}", "loss")
+    table(f"Training h' = w h to carry a 1 through {LENGTH} steps", header, rows)
+    return {"unclipped": free, f"clipped at {max_norm:g}": clipped}
+
+
+def _train(gradients: ModuleType, start: float, max_norm: float | None) -> Training:
+    """Gradient descent on half the squared error of the last state, which should be 1."""
+    training, w = Training([], []), np.float64(start)
+    with np.errstate(all="ignore"):
+        for _ in range(UPDATES + 1):
+            carried = _factor(gradients, w, LENGTH - 1)
+            error = w * carried - 1
+            training.weights.append(float(w))
+            training.losses.append(float(error**2 / 2))
+            slope = np.array([error * LENGTH * carried])
+            if max_norm is not None:
+                (slope,) = gradients.clip_by_global_norm([slope], max_norm)
+            w = w - LEARNING_RATE * slope[0]
+    return training
+
+
+def _factor(gradients: ModuleType, w: np.float64, steps: int) -> np.float64:
+    try:
+        return np.float64(gradients.gradient_factor(w, steps))
+    except OverflowError:  # Python's floats raise where NumPy's become infinite, and the exercise allows both
+        return np.float64(np.inf)
+
+
+def _number(value: float) -> str:
+    return f"{value:.2e}" if 0 < value < 0.1 else f"{value:.2f}" if value else "0"
+
+
+def plot(results: Results) -> None:
+    axes = panels(2, 2, height=7.6)
+    draw_decay(axes[0], results.decay, results.cell_paths)
+    draw_explosion(axes[1], results.trainings)
+
+
+def draw_decay(axes: Any, decay: Decay, paths: dict[str, list[float]]) -> None:
+    plain, cell = axes
+    plain.plot(STEPS, _exponents(decay.factors), color=ORANGE)
+    first_lost = STEPS[decay.lost.index(True)]
+    plain.axvspan(first_lost, STEPS[-1], color=GREY, alpha=0.08, linewidth=0)
+    plain.text(first_lost + 20, -318, f"shaded, from step {first_lost}:\ntoo small to move a weight of 1", color=GREY)
+    notes = {step: f"{dtype} ends at step {step}" for dtype, step in decay.last_steps.items()}
+    notes[500] = f"step 500: {decay.factors[499]:.2e}, not zero"
+    for step, note in notes.items():
+        point = (step, _exponents(decay.factors)[step - 1])
+        plain.plot(*point, "o", color=ORANGE, markeredgecolor="black")
+        side = {"xytext": (-8, -1), "ha": "right"} if step > 900 else {"xytext": (8, 0)}
+        plain.annotate(note, point, textcoords="offset points", fontsize=9, **side)
+    for (name, path), colour in zip(paths.items(), (ORANGE, GREEN, SKY, BLUE), strict=True):
+        cell.plot(STEPS, _exponents(path), color=colour, label=f"{name}: f = {FORGET_GATES[name]:.3g}")
+    cell.legend(title="forget gate", loc="lower left", alignment="left", reverse=True)
+    for panel, title in ((plain, "A plain RNN with w = 0.5"), (cell, "An LSTM's cell path")):
+        panel.set(title=title, xlabel="steps back in time", ylabel="gradient factor", xlim=(0, 1100), ylim=(-335, 15))
+        _powers_of_ten(panel)
+
+
+def draw_explosion(axes: Any, trainings: dict[str, Training]) -> None:
+    weights, losses = axes
+    weights.axhline(1, color=GREY, linewidth=0.8, linestyle=":")
+    for (name, training), colour in zip(trainings.items(), (RED, BLUE), strict=True):
+        weights.plot(training.weights, ".-", color=colour, label=name)
+        losses.plot(_exponents(training.losses), ".-", color=colour, label=name)
+    free, clipped = trainings.values()
+    low, high = min(*clipped.weights, 1), max(*clipped.weights, 1)
+    margin = 0.25 * (high - low) + 0.005
+    weights.set(title="The recurrent weight", xlabel="update", ylabel="w", ylim=(low - margin, high + margin))
+    top = np.nan_to_num(_exponents(clipped.losses)[0]) + 8
+    losses.set(title="The loss", xlabel="update", ylabel="loss", ylim=(-16, top))
+    if np.isnan(free.losses).any():
+        broken = int(np.isnan(free.losses).argmax())
+        note = {"color": RED, "fontsize": 9, "xycoords": "axes fraction"}
+        weights.annotate(f"one update throws w to {free.weights[1]:.3g}", (0.07, 0.04), **note)
+        losses.annotate(f"up to {free.losses[1]:.0e} in one update;\nnan from update {broken} on", (0.07, 0.88), **note)
+    _powers_of_ten(losses)
+    for panel in axes:
+        panel.legend(loc="upper right")
+
+
+def _exponents(values: Sequence[float]) -> Any:
+    """Matplotlib's own log scale cannot reach the ends of float64, so the plots show exponents."""
+    with np.errstate(divide="ignore"):
+        return np.log10(values)
+
+
+def _powers_of_ten(panel: Any) -> None:
+    panel.yaxis.get_major_locator().set_params(integer=True)
+    panel.yaxis.set_major_formatter(lambda exponent, _: f"$10^{{{exponent:.0f}}}$" if exponent else "1")
