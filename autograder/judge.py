@@ -107,6 +107,8 @@ class _Submission:
                 return Confined(zygote, code, exercise, self.skips.places, self.wrong, reference if helped else None)
 
             tried = attempt(exercise.unit, [check.calls for check in checks], start, self.skips)
+        for answers, check in zip(tried.replies, checks, strict=False):
+            answers[:] = map(replies.bounded, answers, check.expected)
         self.notes.update(dict.fromkeys(tried.notes))
         result = mark(exercise, checks, tried, judge.kind)
         result.follow_through = tried.used_helpers if helped else []

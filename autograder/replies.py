@@ -55,3 +55,8 @@ def decode(line: str) -> Reply:
 
 def _lines(texts: list[str]) -> list[str]:
     return [printable(text, 160) for text in texts[:8]]
+
+
+def bounded(line: str, expected: str) -> str:
+    """The reply, unless it is so much longer than the reference's that decoding it would waste the judge's time."""
+    return line if len(line) < 16_000 + 30 * len(expected) else encode(Refused(f"{len(line) // 1000} kB of data", True))

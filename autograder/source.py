@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import bisect
 import re
 import warnings
 from collections.abc import Iterator
@@ -103,8 +104,8 @@ def _salvage(program: Program) -> Iterator[Statement]:
     ends = [index for index, line in enumerate(lines) if _STARTS_BLOCK.match(line)] + [len(lines)]
     start = 0
     while start < len(lines):
-        ends = [end for end in ends if end > start]
-        statements, start = _next_block(program, start, ends[:MAX_BLOCKS_IN_A_STATEMENT])
+        first = bisect.bisect_right(ends, start)
+        statements, start = _next_block(program, start, ends[first : first + MAX_BLOCKS_IN_A_STATEMENT])
         yield from statements
 
 
@@ -115,7 +116,8 @@ def _next_block(program: Program, start: int, ends: list[int]) -> tuple[list[Sta
         try:
             return _compile(program, start, end), end
         except _UNREADABLE as error:
-            line = min(max(getattr(error, "lineno", None) or 0, start + 1), end)
+            reported = min(getattr(error, "lineno", None) or 0, end)
+            line = next((line for line in range(reported, start, -1) if lines[line - 1].strip()), start + 1)
             reason = getattr(error, "msg", "it is nested too deeply")
             if isinstance(error, IndentationError) and line > start + 1 and _is_misplaced(lines[start:line]):
                 return _next_block(program, start, [line - 1])

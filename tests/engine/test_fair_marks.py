@@ -1,0 +1,157 @@
+"""Follow-through and diagnosis, through the real sandbox."""
+
+from contextlib import closing
+
+import pytest
+
+from autograder import grader
+from autograder.release import open_release
+from autograder.worker import Setup
+from tests.support import CORE, edited, solved
+
+RIGHT = solved(CORE)
+WRONG_SIGMOID = edited(RIGHT, "cells.sigmoid", "z >= 0", "z < 0")
+
+
+@pytest.fixture(scope="module")
+def grade(release):
+    opened = open_release(release)
+
+    def lost(files, *units):
+        data = {name: text.encode() for name, text in files.items() if name[:-3] in units or name[:-3] not in CORE}
+        result = grader.grade("ada", opened, grader.modules_of(opened, data), judges)
+        graded = {each.name: each for each in result.exercises if each.name.partition(".")[0] in units}
+        return {name: each for name, each in graded.items() if each.score < each.max_score}, graded
+
+    with closing(grader.LocalJudges(Setup(str(opened.private)), 1)) as judges:
+        yield lost
+
+
+def with_cells(files, old, new, **others):
+    assert old in files["cells.py"]
+    return files | {"cells.py": files["cells.py"].replace(old, new)} | {f"{k}.py": v for k, v in others.items()}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        WRONG_SIGMOID,
+        with_cells(with_cells(WRONG_SIGMOID, "= sigmoid(", "= act("), "def rnn_step", "act = sigmoid\ndef rnn_step"),
+        with_cells(
+            with_cells(WRONG_SIGMOID, "def sigmoid", "def squash"), "def rnn_step", "sigmoid = squash\ndef rnn_step"
+        ),
+        with_cells(WRONG_SIGMOID, "= sigmoid(", "= np.vectorize(sigmoid)("),
+        with_cells(WRONG_SIGMOID, "= sigmoid(", "= sigmoid(z="),
+        with_cells(
+            with_cells(WRONG_SIGMOID, "= sigmoid(", "= gate_of("),
+            "def rnn_step",
+            "from .mine import gate_of\ndef rnn_step",
+            mine="from cells import sigmoid as s\ndef gate_of(total): return s(total)",
+        ),
+    ],
+    ids=["direct", "alias", "original name", "vectorised", "keyword", "through another file"],
+)
+def test_a_wrong_sigmoid_is_charged_once(grade, files):
+    lost, graded = grade(files, "cells")
+    assert list(lost) == ["cells.sigmoid"]
+    assert graded["cells.lstm_step"].follow_through == graded["cells.gru_step"].follow_through == ["cells.sigmoid"]
+    assert graded["cells.rnn_step"].follow_through == []
+
+
+def test_the_students_own_choice_of_helper_counts(grade):
+    fused = "np.concatenate([h, x], -1) @ stack_weights(gate) + gate.b"
+    files = edited(RIGHT, "cells.rnn_step", "x @ gate.W + h @ gate.U + gate.b", fused)
+    lost, graded = grade(edited(files, "cells.stack_weights", "gate.U, gate.W", "gate.W, gate.U"), "cells")
+    assert list(lost) == ["cells.stack_weights"]
+    assert graded["cells.rnn_forward"].follow_through == ["cells.stack_weights"]
+
+
+def test_a_helper_from_another_unit_counts(grade):
+    files = edited(RIGHT, "gradients.global_norm", "np.sqrt(total)", "total")
+    files = edited(files, "embeddings.analogy", first="from exercises.gradients import global_norm")
+    files = edited(files, "embeddings.analogy", "rows / lengths", "[row / global_norm([row]) for row in rows]")
+    assert list(grade(files, "gradients", "embeddings")[0]) == ["gradients.global_norm"]
+
+
+def test_a_helpers_exception_follows_through(grade):
+    files = edited(RIGHT, "parameters.recurrent_parameters", "raise ValueError", "raise KeyError")
+    assert list(grade(files, "parameters")[0]) == ["parameters.recurrent_parameters"]
+
+
+def test_a_second_mistake_is_named_behind_a_wrong_helper(grade):
+    lost, _ = grade(edited(WRONG_SIGMOID, "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g"), "cells")
+    assert list(lost) == ["cells.sigmoid", "cells.gru_step"]
+    assert "PyTorch" in lost["cells.gru_step"].diagnosis
+    assert 0 < lost["cells.gru_step"].score < 8
+
+
+def test_an_unstarted_helper_gives_nothing(grade):
+    lost, _ = grade(edited(RIGHT, "cells.sigmoid", first="raise NotImplementedError"), "cells")
+    assert {name: each.score for name, each in lost.items()} == dict.fromkeys(
+        ["cells.sigmoid", "cells.lstm_step", "cells.gru_step"], 0
+    )
+    assert lost["cells.lstm_step"].diagnosis is None
+
+
+def test_two_exercises_cannot_earn_their_marks_from_each_other(grade):
+    files = edited(RIGHT, "embeddings.cosine_similarity", first="return 1 - cosine_distance(a, b)")
+    assert grade(files, "embeddings")[0]["embeddings.cosine_similarity"].score == 0
+
+
+def test_the_reference_shows_no_source_and_cannot_swell_the_judge(grade):
+    files = edited(RIGHT, "embeddings.one_hot", first="return None")
+    spy = "import os\nos.write(3, b'?embeddings.one_hot [\"one_hot\",[%s],{}]\\n')\nraise OSError(os.read(3, 999))"
+    for arguments in ('[1],"x"', "[1],100000000000"):
+        lost, _ = grade(edited(files, "embeddings.analogy", first="one_hot([0], 1)\n" + spy % arguments), "embeddings")
+        assert all("arange" not in check.message for check in lost["embeddings.analogy"].checks)
+        assert lost["embeddings.analogy"].status == "error"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "old", "new", "words"),
+    [
+        ("cells.readout", "return scores", "scores", "`return`"),
+        ("cells.rnn_step", "np.tanh(total)", "np.tanh(total).T", "transposed"),
+        ("cells.gru_step", "return new_h", "return new_h.squeeze()", "length 1"),
+        ("cells.gru_step", "return new_h", "return new_h, g", "tuple"),
+        ("cells.gru_step", "return new_h", "return 3 * new_h", "3 times"),
+        ("cells.gru_step", "return new_h", "return new_h + 0.25", "0.25 too high"),
+        ("cells.gru_step", "return new_h", "return new_h.astype('f4')", "float"),
+        ("cells.gru_step", "return new_h", "return new_h.round(6)", "last digits"),
+        ("cells.gru_step", "return new_h", "return np.where(new_h > 0.9, np.nan, new_h)", "NaN"),
+        ("cells.gru_step", "return new_h", "x *= 2; return new_h", "`x` is changed"),
+        ("cells.lstm_step", "new_h, new_c", "new_c, new_h", "order"),
+        ("parameters.recurrent_parameters", "raise ValueError", "raise TypeError", "ValueError"),
+        ("parameters.recurrent_parameters", "raise ValueError", "return len", "ValueError"),
+        ("padding.pad_sequences", "np.int64", "float", "integer"),
+    ],
+)
+def test_slips_are_named(grade, exercise, old, new, words):
+    lost, _ = grade(edited(RIGHT, exercise, old, new), exercise.partition(".")[0])
+    assert list(lost) == [exercise]
+    assert words in lost[exercise].diagnosis
+
+
+def test_a_changed_argument_costs_one_check(grade):
+    lost, _ = grade(edited(RIGHT, "cells.gru_step", "return new_h", "x += 1; return new_h"), "cells")
+    assert [check.message for check in lost["cells.gru_step"].checks if not check.passed] == [
+        "it changed its argument `x`"
+    ]
+
+
+def test_a_known_mistake_with_one_stray_output_is_not_named(grade):
+    files = edited(RIGHT, "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g + (next(calls) == 1)")
+    assert (
+        grade(with_cells(files, "def sigmoid", "calls = iter(range(999))\ndef sigmoid"), "cells")[0][
+            "cells.gru_step"
+        ].diagnosis
+        is None
+    )
+
+
+def test_unexplained_failures_are_grouped_by_behaviour(grade):
+    def behaviour(formula):
+        lost, _ = grade(edited(RIGHT, "cells.gru_step", "(1 - z) * h + z * g", formula), "cells")
+        return lost["cells.gru_step"].behaviour
+
+    assert behaviour("np.sin(z * g + h)") == behaviour("np.cos(h + g * z - np.pi / 2)") != behaviour("np.sin(g)")

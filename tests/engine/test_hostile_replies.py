@@ -1,0 +1,103 @@
+"""No line from a student's process crashes the judge's reading, marking or diagnosis, or swells its memory."""
+
+import json
+import tracemalloc
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder import plain
+from autograder.attempts import Attempt
+from autograder.bank import Bank
+from autograder.diagnosis import Outputs
+from autograder.marking import HIDDEN, mark
+from tests.engine.test_plain import values
+
+EXERCISES = [
+    "cells.lstm_step",
+    "cells.sigmoid",
+    "gradients.update_is_lost",
+    "gradients.clip_by_global_norm",
+    "embeddings.nearest",
+    "padding.build_vocabulary",
+    "padding.decode",
+    "padding.pad_sequences",
+    "parameters.recurrent_parameters",
+]
+words = st.sampled_from(
+    ["array", "as", "in", "tuple", "name", "fields", "keys", "values", "<f8", "|b1", "|O", "", "AAAA"]
+)
+trees = st.recursive(
+    words | st.none() | st.booleans() | st.floats() | st.integers() | st.sampled_from([0, -1, 10**9, 10**400]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(words, inner, max_size=4),
+    max_leaves=12,
+)
+array_trees = st.fixed_dictionaries({"array": words, "as": words, "in": trees})
+raised = st.tuples(st.lists(st.text()), st.text(), st.lists(st.text()))
+bodies = (
+    (trees | array_trees | raised).map(json.dumps) | values.map(plain.dumps) | st.text(st.characters(max_codepoint=127))
+)
+lines = st.builds(str.__add__, st.sampled_from("===~!#"), bodies)
+
+BOMBS = [
+    "=" + "[" * 100_000,
+    "=" + "[" * 900 + "]" * 900,
+    "=" + "9" * 4000,
+    "=" + "9" * 200_000,
+    "=[" + "9" * 4000 + "]",
+    "=" + json.dumps([[]] * 3000),
+    "=" + json.dumps(["x" * 5000] + [1] * 3000),
+    '={"array":"","as":"<f8","in":[1000000000,0]}',
+    "=" + json.dumps([{"array": "", "as": "<f8", "in": [400_000, 0]}] * 300),
+    '={"keys":[[1]],"values":[1]}',
+    '={"tuple":[1],"name":"__import__(1)","fields":["a"]}',
+    '="\\ud800"',
+    '![["\\ud800"],"' + "/a" * 7000 + '",[]]',
+]
+
+
+@pytest.fixture(scope="module")
+def bank(release):
+    return Bank(release / "private" / "hidden.zip")
+
+
+def judge(bank, name, reply):
+    """Mark and diagnose an attempt whose every reply is `reply(expected)`."""
+    exercise = next(each for each in bank.exercises if each.name == name)
+    checks = [check._replace(trials=check.trials[-3:]) for check in bank.checks(name)]
+    tried = Attempt([[reply(line) for line in check.expected] for check in checks])
+    result, outputs = mark(exercise, checks, tried, HIDDEN), Outputs(exercise, checks, tried)
+    result.diagnosis, result.behaviour = outputs.diagnose([]), outputs.behaviour()
+    assert len(msgspec.json.encode(result)) < 30_000
+    return result
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(EXERCISES), lines)
+def test_any_line_is_marked(bank, name, line):
+    assert judge(bank, name, lambda expected: line).status != "passed"
+
+
+@settings(max_examples=500)
+@given(st.sampled_from(EXERCISES), st.integers(1, 400), st.integers(0, 3), st.text('[]{}",:-.0189eANaul=', max_size=3))
+def test_a_damaged_right_reply_is_marked(bank, name, place, cut, insert):
+    def damaged(line):
+        at = place % len(line) + 1
+        return line[:at] + insert + line[at + cut :]
+
+    result = judge(bank, name, damaged)
+    assert 0 <= result.score <= result.max_score
+
+
+@pytest.mark.parametrize("bomb", BOMBS, ids=range(len(BOMBS)))
+def test_bombs_take_little_memory(bank, bomb):
+    for name in EXERCISES:
+        judge(bank, name, lambda expected: "=null")  # loads the checks
+    tracemalloc.start()
+    try:
+        assert all(judge(bank, name, lambda expected: bomb).score == 0 for name in EXERCISES[::2])
+        assert tracemalloc.get_traced_memory()[1] < 40_000_000
+    finally:
+        tracemalloc.stop()

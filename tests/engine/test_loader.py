@@ -1,0 +1,95 @@
+"""A fault in one place of a module spares the rest of it."""
+
+import pytest
+
+from autograder.loader import Loader
+from autograder.source import compile_module
+
+MODULE = '''"""A module.
+
+def not_code():
+"""
+import math
+LIMIT = (
+1
+)
+
+def above():
+    """Doc."""
+    return LIMIT
+
+{faulty}
+
+TABLE = {{"a": 3}}
+
+@staticmethod
+def decorated():
+    pass
+
+def below():
+    """Doc, with text
+at the margin."""
+    return TABLE["a"] + math.floor(0.5)
+'''
+
+
+def load(data):
+    loader = Loader({"unit": compile_module("unit.py", data)}, ["numpy"])
+    return loader.module("unit"), loader.notes
+
+
+@pytest.mark.parametrize(
+    ("faulty", "line"),
+    [
+        ("def middle():\n    return (1 +", 15),
+        ("def middle():\n    return [1, 2)", 15),
+        ("def middle()\n    return 2", 14),
+        ("def middle():", 14),
+        ("def middle():\n    if True:\n", 15),
+        ("def middle():\n    x = 1\n      return x", 16),
+        ("def middle():\n    x = 1\n  return x", 16),
+        ('def middle():\n    """No end.\n    return 2', 15),
+        ("def middle():\n    return 'no end", 15),
+        ("def middle():\n    return 1 − 2", 15),
+        ("def middle():\n    break", 15),
+        ("def middle():\n    print 'two'", 15),
+        (" def middle():\n    return 2", 14),
+        ("@staticmethod\ndef middle():\n    return +", 16),
+        ("class middle:\n    def f(self):\n        return +", 16),
+    ],
+)
+def test_a_syntax_error_costs_one_function(faulty, line):
+    module, notes = load(MODULE.format(faulty=faulty).encode())
+    assert (module.above(), module.below()) == (1, 3)
+    assert len(notes) == 1
+    with pytest.raises(SyntaxError, match=f"unit.py, line {line}: "):
+        module.middle()
+
+
+@pytest.mark.parametrize("stray", ["%matplotlib inline", "!pip install numpy", ">>> above()", "```", "return 5"])
+def test_stray_lines_cost_nothing(stray):
+    module, notes = load(MODULE.format(faulty=stray).encode())
+    assert (module.above(), module.below()) == (1, 3)
+    assert "line 14" in notes[0]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("    ", "\t").encode(),
+        lambda text: text.replace("    return", "\treturn").encode(),
+        lambda text: f"# coding: latin-1\né = 1\n{text}".encode("latin-1"),
+        lambda text: f"# André\n{text}".encode("cp1252"),
+        lambda text: f"from __future__ import annotations\n{text}".encode(),
+    ],
+)
+def test_files_as_people_save_them(save):
+    module, notes = load(save(MODULE.format(faulty="def middle(x: missing.Type = 2):\n    return x")))
+    assert (module.above(), module.middle(), module.below(), notes) == (1, 2, 3, [])
+
+
+def test_utf_16_is_named():
+    assert "save it as UTF-8" in load("x = 1".encode("utf-16"))[1][0]

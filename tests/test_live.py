@@ -1,0 +1,28 @@
+"""`pytest grading_tests`, which runs the checks live."""
+
+import subprocess
+import sys
+
+from tests.support import ROOT, edited, solved, write
+
+
+def live(*arguments):
+    files = [f"grading_tests/{kind}/test_parameters.py" for kind in ("public", "hidden")]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+def test_the_stubs_fail_and_the_reference_passes():
+    stubs = live("-x")
+    assert (stubs.returncode, "NotImplementedError" in stubs.stdout) == (1, True)
+    assert live("--submission", "solutions").returncode == 0
+
+
+def test_a_submission_is_confined_and_its_pytest_files_are_not_run(tmp_path):
+    steal = f"open({str(ROOT / 'solutions/parameters.py')!r})"
+    files = edited(solved(), "parameters.model_parameters", first=steal)
+    trap = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    write(tmp_path, files | {"conftest.py": trap, "pytest.ini": "[pytest]\naddopts = --collect-only"})
+    done = live("--submission", tmp_path, "-k", "model", "-x")
+    assert (done.returncode, "PermissionError" in done.stdout) == (1, True)
+    assert not (tmp_path / "ran").exists()
