@@ -77,6 +77,29 @@ def grade(
 
 
 @app.command()
+def nbgrader(
+    context: typer.Context,
+    release: ReleaseFolder,
+    course_dir: Annotated[Path, Argument(help="An nbgrader course, or a folder for a new one.")],
+    assignment: Annotated[str, Option(help="Its name in the course.")] = "rnn",
+    questions: Annotated[bool | None, Option(help="Keep the written questions. Default: as before, or yes.")] = None,
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: MemoryLimit = Limits.memory_mb,
+    trust_submissions: Trust = False,
+) -> None:
+    """Add a release to an nbgrader course, or update it there."""
+    from importlib import util
+
+    if not util.find_spec("nbgrader"):
+        raise Unusable("This command needs nbgrader. Install rnnlab with its extra `nbgrader`.")
+    from instructor.nbgrader.install import install
+
+    limits = {"time_limit": ("seconds", time_limit), "memory_limit": ("memory_mb", memory_limit)}
+    given = [option for option in limits if getattr(context.get_parameter_source(option), "name", "") != "DEFAULT"]
+    install(release, course_dir, assignment, dict(limits[option] for option in given), questions, trust_submissions)
+
+
+@app.command()
 def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     """Copy the built-in course, to edit it."""
     from autograder.course import Course

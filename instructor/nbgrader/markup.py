@@ -1,0 +1,48 @@
+"""Makes a student's Markdown safe to show. nbgrader's pages leave all HTML in it live, scripts included."""
+
+import html
+import re
+from collections.abc import Mapping
+
+from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from turbohtml.clean import Policy, Sanitizer
+
+_TAGS = """a b blockquote br code del div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span strong sub sup
+    table tbody td th thead tr u ul"""
+_PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,")
+
+
+def _only_pictures_inline(tag: str, name: str, value: str) -> str | None:
+    return None if "data:" in value.lower() and not (tag == "img" and _PICTURE.match(value)) else value
+
+
+_SANITIZER = Sanitizer(
+    Policy(
+        tags=frozenset(_TAGS.split()),
+        attributes={"a": frozenset({"href"}), "img": frozenset({"src", "alt"}), "ol": frozenset({"start"})},
+        url_schemes=frozenset({"http", "https", "data"}),
+        attribute_filter=_only_pictures_inline,
+    )
+)
+_RENDERER = IPythonRenderer(escape=False, exclude_anchor_links=True)
+_MARKDOWN = MarkdownWithMath(renderer=_RENDERER)
+
+
+def safe_markdown(source: str, attachments: Mapping[str, dict[str, str]] | None = None) -> str:
+    """Markdown that looks the same, formulas and pasted pictures included, and can run nothing."""
+    _RENDERER.attachments = dict(attachments or {})
+    try:
+        rendered = _MARKDOWN.render(source)
+    except (InvalidNotebook, RecursionError, StopIteration):  # a picture is missing or empty, or quotes nest too deep
+        return literal(source)
+    return _one_block(_SANITIZER.sanitize(rendered))
+
+
+def literal(text: str) -> str:
+    """Markdown that shows this text as it is."""
+    return _one_block(f"<pre>{html.escape(text)}</pre>")
+
+
+def _one_block(markup: str) -> str:
+    """HTML that a page's own pass over the Markdown leaves alone: it ends at a blank line, and "files/" is cut out."""
+    return "<div>" + re.sub(r"[\r\n]|(?<=files)/", lambda match: f"&#{ord(match[0])};", markup.strip()) + "</div>"
