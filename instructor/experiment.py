@@ -81,6 +81,8 @@ def _run(course: Course, name: str, arguments: list[str]) -> None:
         raise Unusable(f"There is no experiment {name!r}. The experiments are {', '.join(found) or 'none'}.")
     if absent := [unit for unit in chosen.units if not course.solution(unit).is_file()]:
         raise Unusable(f"The experiment {chosen.name} runs on the unit {absent[0]}, which the course does not have.")
+    if not (course.root / FOLDER / "__init__.py").is_file():
+        raise Unusable(f"The course {course.root} has no {FOLDER}/__init__.py. `rnnlab new` makes a course with one.")
     course.activate()
     frame = importlib.import_module("exercises.experiments")
     try:

@@ -21,7 +21,7 @@ _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _HOW_TO = """\
 Write your code in `exercises/{unit}.py`, not here. Save that file and run a cell again: it loads what you saved. A \
 `check` cell runs one exercise's public checks; hidden ones decide the mark. A `%%needs` cell puts your functions to \
-work once they pass, and you are welcome to change it and try things."""
+work once they pass, and you are welcome to change it. In cells of your own, your module is `{unit}`."""
 _SETUP = """\
 import numpy as np
 
@@ -41,6 +41,15 @@ def notebooks(course: Course, points: Mapping[str, float], remarks: list[str]) -
     """One notebook for each unit of these exercises. What had to be left out is added to `remarks`."""
     units = dict.fromkeys(name.partition(".")[0] for name in points)
     return {f"{unit}.ipynb": _notebook(_cells(course, unit, points, remarks)) for unit in units}
+
+
+def answers_path(course: Course, unit: str) -> Path:
+    return course.root / "solutions" / "answers" / f"{unit}.md"
+
+
+def read_answers(course: Course, unit: str) -> str:
+    path = answers_path(course, unit)
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
 
 
 def read_workbook(path: Path) -> list[Cell]:
@@ -88,6 +97,9 @@ def _cells(course: Course, unit: str, points: Mapping[str, float], remarks: list
                 yield cell
         else:
             yield cell
+    answers = len(re.findall(f"(?m)^{_QUESTION.pattern}", read_answers(course, unit)))
+    if answers != questions:
+        remarks.append(f"workbooks/{path.name} has {questions} questions, but answers/{path.name} has {answers}.")
     for name in unchecked:
         yield Cell(
             "markdown", f"## `{name.partition('.')[2]}`\n\nIts docstring in `exercises/{unit}.py` states the task."

@@ -4,8 +4,10 @@ import contextlib
 import inspect
 import io
 import os
+import re
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,7 +25,7 @@ _latest: list[Kit] = []
 def check(name: str) -> None:
     """Run one exercise's public checks. A failure goes to stderr: `nbgrader validate` sees it, and Run All goes on."""
     kit = _kit()
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+    with _silence():
         verdict = kit.check(name)
         printed = kit.printed(name)
     lines = [line.text for line in exercise_lines(verdict, printed=printed)]
@@ -31,6 +33,7 @@ def check(name: str) -> None:
     if verdict.result.status == "passed":
         print(*lines)
         return
+    lines += [f"      Note: {printable(note, 400)}" for note in kit.notes if f"{unit}.py" in note]
     lines.append(f"      Edit exercises/{unit}.py{f', line {verdict.line}' if verdict.line else ''}, and save it.")
     print("\n".join(lines), file=sys.stderr)
 
@@ -38,22 +41,34 @@ def check(name: str) -> None:
 def standing(unit: str) -> None:
     """Print the unit's scoreboard."""
     kit = _kit()
-    names = [name for name, exercise in kit.exercises.items() if exercise.unit == unit]
+    names = _exercises(kit, unit)
     _unsolved(kit, names)
     for line in scoreboard([kit.check(name) for name in names], kit.notes, complete=False):
         print(line.text)
 
 
 def start(unit: str) -> None:
-    """Give the notebook its `%%needs` magic, and the names that the cells under it use."""
+    """Give the notebook its `%%needs` magic, and keep the unit's module fresh in the student's own cells."""
     from IPython.core.getipython import get_ipython
 
     shell: Any = get_ipython()
 
     def needs(line: str, cell: str) -> None:
         if not os.environ.get("NBGRADER_VALIDATING"):  # validation reads the checks alone, and must not wait
-            _run_if_solved(qualified(unit, line), cell, shell.user_ns)
+            _run_if_solved(qualified(unit, line), shell.transform_cell(cell), shell.user_ns)
 
+    def reload(about_to_run: Any) -> None:
+        code = about_to_run.raw_cell
+        if not code.startswith("%%needs") and re.search(rf"""(?<![\w."']){unit}\.""", code):
+            kit = _kit()
+            _unsolved(kit, _exercises(kit, unit)[:1])  # a check finds the top-level lines that never finish
+            with contextlib.suppress(Stop, ModuleNotFoundError):
+                shell.user_ns[unit] = _module(kit, unit)
+
+    for earlier in shell.events.callbacks["pre_run_cell"][:]:  # the setup cell may be run twice
+        if earlier.__module__ == __name__:
+            shell.events.unregister("pre_run_cell", earlier)
+    shell.events.register("pre_run_cell", reload)
     shell.register_magic_function(needs, "cell")
     shell.user_ns["experiment"] = experiment
 
@@ -83,14 +98,24 @@ def _kit() -> Kit:
     return _latest[0]
 
 
-def _unsolved(kit: Kit, names: list[str]) -> list[str]:
+@contextlib.contextmanager
+def _silence() -> Iterator[None]:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        yield
+
+
+def _exercises(kit: Kit, unit: str) -> list[str]:
+    return [name for name, exercise in kit.exercises.items() if exercise.unit == unit]
+
+
+def _unsolved(kit: Kit, names: list[str]) -> list[str]:
+    with _silence():
         return [name for name in names if kit.check(name).result.status != "passed"]
 
 
 def _module(kit: Kit, unit: str) -> ModuleType:
-    session = kit.session(next(exercise for exercise in kit.exercises.values() if exercise.unit == unit))
-    with contextlib.closing(session), contextlib.redirect_stdout(io.StringIO()):
+    session = kit.session(kit.exercises[_exercises(kit, unit)[0]])
+    with contextlib.closing(session), _silence():
         session.load()
         return session.loader.module(unit)
 

@@ -10,8 +10,8 @@ from . import BLUE, GREEN, GREY, ORANGE, RED, SKY, CannotRun, panels, table
 
 STEPS = range(1, 1101)
 REPORTED_STEPS = (5, 10, 50, 100, 500, 1074, 1075, 1100)
-FORGET_GATES = {"bias 0": 0.5, "bias 1": 0.7310585786300049, "learned": 0.99, "open": 1.0}
-LENGTH, UPDATES, LEARNING_RATE = 50, 40, 5e-4  # of the training run
+FORGET_GATES = {"bias 0": 0.5, "bias 1": 0.7310585786300049, "nearly open": 0.99, "open": 1.0}
+LENGTH, UPDATES, LEARNING_RATE = 50, 35, 5e-4  # of the training run
 
 
 class Decay(NamedTuple):
@@ -35,7 +35,7 @@ def run(
     gradients: ModuleType,
     *,
     start: Annotated[float, "The recurrent weight at which training starts."] = 1.1,
-    max_norm: Annotated[float, "The norm to which the gradient is clipped."] = 10.0,
+    max_norm: Annotated[float, "The norm to which the gradient is clipped."] = 7.0,
 ) -> Results:
     if not (0 < start <= 10 and max_norm > 0):
         raise CannotRun("The start must be above 0 and at most 10, and the maximum norm above 0.")
@@ -61,10 +61,10 @@ def cell_paths(gradients: ModuleType) -> dict[str, list[float]]:
     return paths
 
 
-def explosion(gradients: ModuleType, start: float = 1.1, max_norm: float = 10.0) -> dict[str, Training]:
+def explosion(gradients: ModuleType, start: float = 1.1, max_norm: float = 7.0) -> dict[str, Training]:
     free, clipped = _train(gradients, start, None), _train(gradients, start, max_norm)
     rows = [
-        (update, *(f"{values[update]:.4g}" for values in (*free, *clipped))) for update in (0, 1, 2, 3, 10, 20, UPDATES)
+        (update, *(f"{values[update]:.4g}" for values in (*free, *clipped))) for update in (0, 1, 2, 3, 4, 20, UPDATES)
     ]
     header = ("update", "w, unclipped", "loss", f"w, clipped at {max_norm:g}", "loss")
     table(f"Training h' = w h to carry a 1 through {LENGTH} steps", header, rows)
@@ -109,7 +109,7 @@ def draw_decay(axes: Any, decay: Decay, paths: dict[str, list[float]]) -> None:
     plain.plot(STEPS, _exponents(decay.factors), color=ORANGE)
     first_lost = STEPS[decay.lost.index(True)]
     plain.axvspan(first_lost, STEPS[-1], color=GREY, alpha=0.08, linewidth=0)
-    plain.text(first_lost + 20, -318, f"shaded, from step {first_lost}:\ntoo small to move a weight of 1", color=GREY)
+    plain.text(first_lost + 20, -290, f"shaded, from step {first_lost}:\ntoo small to move a weight of 1", color=GREY)
     notes = {step: f"{dtype} ends at step {step}" for dtype, step in decay.last_steps.items()}
     notes[500] = f"step 500: {decay.factors[499]:.2e}, not zero"
     for step, note in notes.items():
@@ -127,18 +127,19 @@ def draw_decay(axes: Any, decay: Decay, paths: dict[str, list[float]]) -> None:
 
 def draw_explosion(axes: Any, trainings: dict[str, Training]) -> None:
     weights, losses = axes
+    free, clipped = trainings.values()
+    broken = int(np.isnan(free.losses).argmax())  # 0 if it never breaks
     weights.axhline(1, color=GREY, linewidth=0.8, linestyle=":")
     for (name, training), colour in zip(trainings.items(), (RED, BLUE), strict=True):
-        weights.plot(training.weights, ".-", color=colour, label=name)
-        losses.plot(_exponents(training.losses), ".-", color=colour, label=name)
-    free, clipped = trainings.values()
+        on_the_chart = slice(2 if broken and training is free else None)
+        weights.plot(training.weights[on_the_chart], ".-", color=colour, label=name)
+        losses.plot(_exponents(training.losses).clip(-16), ".-", color=colour, label=name)
     low, high = min(*clipped.weights, 1), max(*clipped.weights, 1)
     margin = 0.25 * (high - low) + 0.005
     weights.set(title="The recurrent weight", xlabel="update", ylabel="w", ylim=(low - margin, high + margin))
     top = np.nan_to_num(_exponents(clipped.losses)[0]) + 8
-    losses.set(title="The loss", xlabel="update", ylabel="loss", ylim=(-16, top))
-    if np.isnan(free.losses).any():
-        broken = int(np.isnan(free.losses).argmax())
+    losses.set(title="The loss", xlabel="update", ylabel="loss", ylim=(-17, top))
+    if broken:
         note = {"color": RED, "fontsize": 9, "xycoords": "axes fraction"}
         weights.annotate(f"one update throws w to {free.weights[1]:.3g}", (0.07, 0.04), **note)
         losses.annotate(f"up to {free.losses[1]:.0e} in one update;\nnan from update {broken} on", (0.07, 0.88), **note)
