@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 _JUNK_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "autograder", "grading_tests"}
@@ -16,7 +17,7 @@ class Modules:
     files: dict[str, bytes] = field(default_factory=dict)  # by module name
     notes: list[str] = field(default_factory=list)  # for the student
     undecided: dict[str, str] = field(default_factory=dict)  # units with rival files, and why
-    doubts: list[str] = field(default_factory=list)  # for the instructor
+    doubts: list[str] = field(default_factory=list)  # for the instructor; each starts with its unit's name
 
 
 def is_junk(part: str) -> bool:
@@ -38,14 +39,14 @@ def find_modules(files: Mapping[str, bytes], exercises: Iterable[str]) -> Module
     functions: dict[str, list[str]] = {}
     for exercise in exercises:
         functions.setdefault(exercise.partition(".")[0], []).append(exercise.partition(".")[2])
-    found, folders = Modules(), []
+    found, folders = Modules(), set()
     for unit, names in functions.items():
-        rivals = [path for path in paths if module_name(path) == unit] or [
-            path for path in paths if unit in module_name(path) and _defines(files[path], names)
-        ]
-        if chosen := _choose(unit, rivals, files, len(names), found):
+        alike = [path for path in paths if unit in module_name(path) and _defines(files[path], names)]
+        rivals = [path for path in paths if module_name(path) == unit] or alike
+        if chosen := _choose(unit, rivals, files, found):
+            found.doubts += _doubts(unit, chosen, rivals + alike, files, len(names))
             found.files[unit] = files[chosen]
-            folders.append(PurePosixPath(chosen).parent)
+            folders.add(PurePosixPath(chosen).parent)
     beside = sorted((path for path in paths if PurePosixPath(path).parent in folders), key=len, reverse=True)
     helpers = {module_name(path): files[path] for path in beside}  # the shortest name comes last, and wins
     helpers = {name: data for name, data in helpers.items() if name.isidentifier() and name not in _NOT_THE_STUDENTS}
@@ -58,37 +59,54 @@ def reachable(start: Iterable[str], files: Mapping[str, bytes]) -> list[str]:
     """These modules, and all that they may import: those whose names occur in their text."""
     names = [name for name in start if name in files]
     for name in names:
-        text = files[name].lower()
-        names += [other for other in files if other not in names and other.encode() in text]
+        names += sorted((_words(files[name]) & files.keys()).difference(names))
     return names
+
+
+@lru_cache(maxsize=32)
+def _words(data: bytes) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", data.decode(errors="replace").lower()))
 
 
 def _defines(data: bytes, names: list[str]) -> bool:
     return any(f"{keyword} {name}".encode() in data for name in names for keyword in ("def", "class"))
 
 
-def _choose(unit: str, rivals: list[str], files: Mapping[str, bytes], stubs: int, found: Modules) -> str | None:
-    def text(path: str) -> bytes:
-        return b"\n".join(files[path].removeprefix(b"\xef\xbb\xbf").splitlines()).strip()
+def _text(data: bytes) -> bytes:
+    return b"\n".join(data.removeprefix(b"\xef\xbb\xbf").splitlines()).strip()
 
-    def untouched(path: str) -> bool:
-        return files[path].count(b"raise NotImplementedError") >= stubs
 
+def _choose(unit: str, rivals: list[str], files: Mapping[str, bytes], found: Modules) -> str | None:
     if not rivals:
         return None
     best = _at_proper_path(unit, rivals) or rivals
-    if len({text(path) for path in best}) > 1:
+    if len({_text(files[path]) for path in best}) > 1:
         found.undecided[unit] = f"{' and '.join(best[:4])} differ, and nothing tells which is meant"
         found.doubts.append(f"{unit} is not marked: {found.undecided[unit]}")
         return None
     chosen = best[0]
     if PurePosixPath(chosen).name != f"{unit}.py":
         found.notes.append(f"{PurePosixPath(chosen).name} was read as {unit}.py")
-    if others := [path for path in rivals if text(path) != text(chosen)]:
+    text = _text(files[chosen])
+    if others := [path for path in rivals if _text(files[path]) != text]:
         found.notes.append(f"{chosen} was used, not {' or '.join(others[:3])}")
-        if untouched(chosen) and (worked := [path for path in others if not untouched(path)]):
-            found.doubts.append(f"{chosen} was marked, but it is untouched, and {worked[0]} is not")
     return chosen
+
+
+def _doubts(unit: str, chosen: str, rivals: list[str], files: Mapping[str, bytes], stubs: int) -> list[str]:
+    """Whether the student may well have meant another file than the one at the proper path."""
+
+    def untouched(path: str) -> bool:
+        return files[path].count(b"raise NotImplementedError") >= stubs
+
+    text = _text(files[chosen])
+    worked = [path for path in rivals if not untouched(path) and _text(files[path]) != text]
+    if worked and untouched(chosen):
+        return [f"{unit} was marked from {chosen}, but that is untouched, and {worked[0]} is not"]
+    archive, zipped, _ = chosen.lower().rpartition(".zip/")
+    if zipped and (outside := [path for path in worked if not path.lower().startswith(archive + zipped)]):
+        return [f"{unit} was marked from {chosen}, but {outside[0]} differs and may be the later one"]
+    return []
 
 
 def _at_proper_path(unit: str, rivals: list[str]) -> list[str]:
@@ -97,8 +115,13 @@ def _at_proper_path(unit: str, rivals: list[str]) -> list[str]:
     named = [path for path in paths if path.name.lower() == f"{unit}.py"]
     proper = [path for path in named if path.parent.name.lower() == "exercises"]
     if proper:
-        outermost = [path for path in proper if all(path.parent.parent in other.parents for other in proper)]
-        proper = outermost or proper
+        common = _above_all(proper)
+        proper = [path for path in proper if path.parent.parent in common] or proper
     else:
-        proper = [path for path in named if all(path.parent in other.parents for other in paths)]
+        common = _above_all(paths)
+        proper = [path for path in named if path.parent in common]
     return [str(path) for path in [path for path in proper if path.name == f"{unit}.py"] or proper]
+
+
+def _above_all(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    return set.intersection(*(set(path.parents) for path in paths))

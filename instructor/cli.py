@@ -1,6 +1,7 @@
 """The commands. Each imports what it uses only when it runs, so that the others start fast."""
 
 import sys
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from autograder.attempts import Limits
 from autograder.errors import GraderFault, Unusable
+from instructor.sizes import Sizes
 
 app = typer.Typer(
     help="Release and grade exercises on recurrent networks and word embeddings.",
@@ -23,6 +25,14 @@ ReleaseFolder = Annotated[Path, Argument(help="A folder made by `rnnlab release`
 TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for each exercise.")]
 MemoryLimit = Annotated[int, Option(min=64, max=2**20, help="Megabytes for each exercise.")]
 Trust = Annotated[bool, Option("--trust-submissions", help="Run the code unconfined. Only for code of your own.")]
+MaxSize = Annotated[int, Option(min=1, help="Megabytes in one submission.")]
+MaxFiles = Annotated[int, Option(min=1, help="Files in one submission.")]
+MaxPythonSize = Annotated[int, Option(min=1, help="Megabytes of .py files in one submission.")]
+
+
+class Lms(str, Enum):
+    canvas = "canvas"
+    moodle = "moodle"
 
 
 @app.command()
@@ -64,16 +74,50 @@ def grade(
     only: Annotated[list[str] | None, Option(metavar="STUDENT", help="Grade this student alone, afresh.")] = None,
     time_limit: TimeLimit = Limits.seconds,
     memory_limit: MemoryLimit = Limits.memory_mb,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
     trust_submissions: Trust = False,
 ) -> None:
     """Grade a class."""
     from instructor.grading import Options, grade_class
     from instructor.summary import print_outcome
 
-    options = Options(jobs, only or [], Limits(time_limit, memory_limit), trust=trust_submissions)
+    sizes = Sizes(max_size, max_files, max_python_size)
+    options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust=trust_submissions)
     outcome = grade_class(release, submissions, out, options)
     print_outcome(outcome, out)
     raise typer.Exit(1 if outcome.faults else 0)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, Argument(metavar="OUT", help="The folder that `rnnlab grade` wrote.")],
+    to: Annotated[Lms, Option(help="The LMS.")],
+    gradebook: Annotated[Path, Option(help="Canvas's gradebook, or Moodle's grading worksheet, as CSV.")],
+    out: Annotated[Path, Option(help="The CSV to upload. Moodle's zip of feedback files goes beside it.")],
+    column: Annotated[str | None, Option(help="The assignment's column, if there is more than one.")] = None,
+) -> None:
+    """Fill the marks into the gradebook that the LMS gave out."""
+    from instructor import export as job
+
+    raise typer.Exit(job.export(folder, to.value, gradebook, out, column))
+
+
+@app.command()
+def gradescope(
+    release: ReleaseFolder,
+    out: Annotated[Path, Option(help="The zip to upload. It holds the answers.")],
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: MemoryLimit = Limits.memory_mb,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
+) -> None:
+    """Build a Gradescope autograder."""
+    from instructor.gradescope import build
+
+    build(release, out, Limits(time_limit, memory_limit), Sizes(max_size, max_files, max_python_size))
 
 
 @app.command()

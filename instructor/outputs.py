@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,18 +20,30 @@ _WRITTEN = ("grades.csv", "report.html", "changes.csv", "results", "feedback", "
 Marks = dict[str, dict[str, float]]  # by student, then by exercise or TOTAL
 
 
-class _State(msgspec.Struct):
+class State(msgspec.Struct):
     release: str
-    exercises: list[str]
+    points: dict[str, float]
     earlier: Marks | None = None  # kept apart from the results, so that an interrupted regrade still knows them
-
-
-def marks_of(result: Result) -> dict[str, float]:
-    return {exercise.name: exercise.score for exercise in result.exercises} | {TOTAL: result.score}
+    pending: list[str] = []  # the students of a run that has not reached its end
 
 
 def has_mark(result: Result) -> bool:
-    return result.graded or result.override is not None or any(each.override for each in result.exercises)
+    return result.graded or result.override is not None or all(each.override for each in result.exercises)
+
+
+def marks_of(result: Result) -> dict[str, float]:
+    """The scores that were earned or set by hand. The zeros of an ungraded submission are neither."""
+    marks = {exercise.name: exercise.score for exercise in result.exercises if result.graded or exercise.override}
+    return marks | {TOTAL: result.score} if has_mark(result) else marks
+
+
+def unsettled(result: Result) -> list[str]:
+    """What still needs a look. A total set by hand settles everything, and a whole unit set by hand its own doubts."""
+    units = {exercise.name.partition(".")[0] for exercise in result.exercises}
+    automatic = {exercise.name.partition(".")[0] for exercise in result.exercises if not exercise.override}
+    if result.override or not automatic:
+        return []
+    return [cause for cause in result.attention if cause.partition(" ")[0] not in units - automatic]
 
 
 class Outputs:
@@ -57,46 +69,55 @@ class Outputs:
     def store(self, result: Result, feedback: str) -> None:
         """A student with no mark gets no file in results/, so that no script takes it for a zero."""
         here, not_here = ("results", "ungraded") if has_mark(result) else ("ungraded", "results")
-        write_file(self.folder / "feedback" / f"{result.student}.html", feedback)
-        (self.folder / not_here / f"{result.student}.json").unlink(missing_ok=True)
+        write_file(self.feedback(result.student), feedback)
         write_file(
             self.folder / here / f"{result.student}.json", msgspec.json.format(msgspec.json.encode(result)) + b"\n"
         )
+        (self.folder / not_here / f"{result.student}.json").unlink(missing_ok=True)
+
+    def feedback(self, student: str) -> Path:
+        return self.folder / "feedback" / f"{student}.html"
 
     def require_fit_for(self, release: Release) -> None:
         if self.folder.exists() and not self.folder.is_dir():
             raise Unusable(f"{self.folder} is a file. --out names a folder.")
-        state = self._state()
+        state = self.state()
         taken = [name for name in _WRITTEN if (self.folder / name).exists()]
         if state is None and taken and not any(map(self.load, self.students())):
             raise Unusable(f"{self.folder} holds a {taken[0]} that rnnlab did not write. Name another folder.")
-        if state and not set(state.exercises) & set(release.manifest.points):
+        if state and not set(state.points) & set(release.manifest.points):
             raise Unusable(f"{self.folder} holds the marks of another assignment. Name another folder.")
 
     @contextmanager
-    def writing(self, release: Release) -> Iterator[Marks | None]:
-        """Take the folder for one run. Gives the marks from before this release, if another one came first."""
+    def taken(self) -> Iterator[None]:
+        """Keep every other rnnlab out of the folder."""
         self.folder.mkdir(parents=True, exist_ok=True)
         lock = os.open(self.folder, os.O_RDONLY)
         try:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise Unusable(f"Another rnnlab is grading into {self.folder}.") from None
+                raise Unusable(f"Another rnnlab is at work in {self.folder}.") from None
             for partial in (*self.folder.glob(f".*{PARTIAL}"), *self.folder.glob(f"*/.*{PARTIAL}")):
                 partial.unlink()  # left by a run that was killed
-            state = self._state()
-            if state is None or state.release != release.id:
-                stored = filter(None, map(self.load, self.students()))
-                earlier = {result.student: marks_of(result) for result in stored if has_mark(result)}
-                state = _State(release.id, list(release.manifest.points), earlier or None)
-                write_file(self.folder / _STATE, msgspec.json.encode(state))
-            yield state.earlier
+            yield
         finally:
             os.close(lock)
 
-    def _state(self) -> _State | None:
+    def begin(self, release: Release, students: Collection[str]) -> State:
+        state = self.state() or State("", {})
+        if state.release != release.id and not (state.pending and state.earlier):
+            stored = filter(None, map(self.load, self.students()))
+            state.earlier = {result.student: marks_of(result) for result in stored} or None
+        state = State(release.id, release.manifest.points, state.earlier, sorted({*state.pending, *students}))
+        self.save(state)
+        return state
+
+    def save(self, state: State) -> None:
+        write_file(self.folder / _STATE, msgspec.json.encode(state))
+
+    def state(self) -> State | None:
         try:
-            return msgspec.json.decode((self.folder / _STATE).read_bytes(), type=_State)
-        except (FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode((self.folder / _STATE).read_bytes(), type=State)
+        except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
             return None

@@ -1,8 +1,16 @@
-"""CSV files."""
+"""CSV files: those that we author, and those that have been through a spreadsheet and must go back as they came."""
 
 import csv
 import io
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import Unusable
+
+_BOM = "\ufeff"
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 
 def authored(rows: Iterable[Iterable[str | float]]) -> str:
@@ -13,4 +21,106 @@ def authored(rows: Iterable[Iterable[str | float]]) -> str:
 
 
 def _cell(value: str | float) -> str | float:
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    if not isinstance(value, str):
+        return value
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
+    return re.sub(r"(^|;)(?=\s*[=+\-@])", r"\1'", value)
+
+
+def number(text: str) -> float | None:
+    """With a decimal point or a decimal comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+@dataclass
+class Row:
+    line: int
+    raw: list[str]  # each cell as it stands in the file, quotes and all
+    end: str
+
+    def __getitem__(self, column: int) -> str:
+        text = self.raw[column].strip() if column < len(self.raw) else ""
+        if len(text) > 1 and text[0] == text[-1] == '"':
+            text = text[1:-1].replace('""', '"')
+        return text.strip()
+
+    @property
+    def cells(self) -> list[str]:
+        return [self[column] for column in range(len(self.raw))]
+
+    @property
+    def labels(self) -> list[str]:
+        return [" ".join(cell.casefold().replace("_", " ").split()) for cell in self.cells]
+
+
+@dataclass
+class Sheet:
+    """The csv module cannot give a file back as it was, so the cells are kept as text."""
+
+    path: Path
+    bom: str
+    separator: str
+    rows: list[Row]
+    header: Row
+
+    @property
+    def body(self) -> list[Row]:
+        """The rows under the header that hold anything but the header again."""
+        labels = self.header.labels
+        return [row for row in self.rows if row.line > self.header.line and any(row.cells) and row.labels != labels]
+
+    def column(self, label: str) -> int | None:
+        found = [column for column, each in enumerate(self.header.labels) if each == label]
+        if len(found) > 1:
+            raise Unusable(f"{self.path} has two columns called {self.header[found[0]]!r}. Keep one.")
+        return found[0] if found else None
+
+    def fault(self, row: Row, cause: str) -> Unusable:
+        return Unusable(f"{self.path}, line {row.line}: {cause}")
+
+    def set(self, row: Row, column: int, text: str) -> None:
+        row.raw += [""] * (column + 1 - len(row.raw))
+        row.raw[column] = f'"{text}"' if self.separator in text or row.raw[column].startswith('"') else text
+
+    def to_bytes(self) -> bytes:
+        text = self.bom + "".join(self.separator.join(row.raw) + row.end for row in self.rows)
+        return text.encode(errors="surrogateescape")
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
+    """`is_header` gets a row's labels. The separator is the one under which a header comes first."""
+    if not path.is_file():
+        raise Unusable(f"{path} is not a file. {expected}")
+    text = path.read_bytes().decode(errors="surrogateescape")  # what is not UTF-8 goes back out as it came
+    if "\0" in text:
+        raise Unusable(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
+    sheets = []
+    for separator in ",;\t|":
+        rows = _rows(text.removeprefix(_BOM), separator)
+        if header := next((row for row in rows[:50] if is_header(row.labels)), None):
+            sheets.append(Sheet(path, _BOM * text.startswith(_BOM), separator, rows, header))
+    if not sheets:
+        raise Unusable(f"{path} does not have the right header. {expected}")
+    sheet = min(sheets, key=lambda sheet: (sheet.header.line, -len(sheet.header.raw)))
+    width = max(column for column, cell in enumerate(sheet.header.cells) if cell) + 1
+    for row in sheet.body:
+        if any(cell.startswith('"') and not cell.rstrip()[1:].endswith('"') for cell in row.raw):
+            raise sheet.fault(row, 'a cell starts with " and does not end with it.')
+        if any(row.cells[width:]):
+            raise sheet.fault(
+                row, f'it has more cells than the header. Put a cell that holds {sheet.separator!r} in "".'
+            )
+    return sheet
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    mark = re.escape(separator)
+    cell = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{mark}\r\n]*)({mark}|\r*\n|\r|\Z)')
+    rows, raw, line = [], [], 1
+    for match in cell.finditer(text):
+        raw.append(match[1])
+        if match[2] != separator:
+            rows.append(Row(line, raw, match[2]))
+            line += 1 + sum(each.count("\n") for each in raw)
+            raw = []
+    return rows

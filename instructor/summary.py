@@ -25,15 +25,22 @@ def print_outcome(outcome: Outcome, out: Path) -> None:
     say(f"{len(scores)} of {len(results)} students have a mark ({len(graded)} graded in this run){spread}.")
     if outcome.changes is not None:
         students = {change.student for change in outcome.changes}
-        say(f"Since the earlier release, the marks of {len(students)} changed; {out / 'changes.csv'} lists them all.")
+        say(f"Students whose marks changed since the earlier release: {len(students)} (see {out / 'changes.csv'}).")
         for change in [change for change in outcome.changes if change.exercise == TOTAL][:MOST_ROWS]:
-            say(f"  {change.student}: {change.old} -> {change.new}")
+            say(f"  {change.student}: {_mark(change.old)} -> {_mark(change.new)}")
+    if outcome.absent:
+        names = ", ".join(outcome.absent[:MOST_ROWS]) + ", ..." * (len(outcome.absent) > MOST_ROWS)
+        say(f"Kept from an earlier run, though not among these submissions: {names}", "yellow")
     for result in results:
         if result.attention:
             fault = result.student in outcome.faults
             text = f"Needs a look: {harmless(result.student)}: {'; '.join(result.attention)}"
             say(text, "red" if fault else "yellow", errors if fault else console)
     say(f"Marks     {out / 'grades.csv'}\nReport    {out / 'report.html'}\nFeedback  {out / 'feedback'}")
+
+
+def _mark(score: float | str) -> str:
+    return "no mark" if isinstance(score, str) else f"{score:g}"
 
 
 def _table(results: list[Result]) -> Table:
@@ -51,8 +58,10 @@ def _table(results: list[Result]) -> Table:
 
 
 def _first_fault(result: Result) -> str:
+    if result.override:
+        return f"set by hand: {result.override.reason}"
     if not result.graded:
-        return result.attention[0] if result.attention else ""
+        return result.attention[0] if result.attention else "set by hand"
     for exercise in result.exercises:
         if exercise.status not in ("passed", "not_started"):
             message = "".join(check.message.partition("\n")[0][:120] for check in exercise.checks[:1])

@@ -1,0 +1,57 @@
+"""`rnnlab gradescope`: a zip that installs itself on Gradescope and grades one submission at a time."""
+
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from autograder.attempts import Limits
+from autograder.course import Course
+from autograder.errors import Unusable
+from autograder.interpreter import ENGINE_ROOT
+from autograder.release import MANIFEST, open_release
+from instructor.files import read_tree, write_file, zip_bytes
+from instructor.gradescope_run import SETTINGS, Settings
+from instructor.sizes import Sizes
+from instructor.terminal import say
+
+_CPU_TORCH = "--index-url https://download.pytorch.org/whl/cpu"  # the default build brings gigabytes of CUDA
+
+
+def build(release_path: Path, target: Path, limits: Limits, sizes: Sizes) -> None:
+    release = open_release(release_path)
+    if target.exists() and not _is_autograder(target):
+        raise Unusable(f"{target} exists, and is not an autograder that rnnlab built. Name a new file.")
+    course = Course(release.private / "course")
+    torch = any("torch" in course.libraries(unit) for unit in release.units)
+    files = {f"private/{name}": (release.private / name).read_bytes() for name in (MANIFEST, *release.manifest.files)}
+    files |= read_tree(ENGINE_ROOT, "autograder/**/*.py", "instructor/*.py")
+    scripts = read_tree(Path(__file__).with_name("templates") / "gradescope", "*")
+    files |= {name: data.replace(b"\r\n", b"\n") for name, data in scripts.items()}
+    files[SETTINGS] = msgspec.json.encode(Settings(limits, sizes))
+    required = _requirements()
+    files["requirements.txt"] = "".join(f"{line}\n" for line in required if "extra ==" not in line).encode()
+    if torch:
+        wanted = next(line for line in required if line.startswith("torch>")).partition(";")[0]
+        files["requirements-torch.txt"] = f"{_CPU_TORCH}\n{wanted}\n".encode()
+    write_file(target, zip_bytes(files))
+    target.chmod(0o600)  # as closed as the release's private half
+    say(f"Wrote {target}. It holds the answers: upload it under Configure Autograder, and hand it to no one.")
+    say(f"Set the assignment's autograder points to {sum(release.manifest.points.values()):g}.")
+    if torch or limits.memory_mb > Limits.memory_mb:
+        say("Choose a container with more memory than the default 768 MB in the assignment's settings.", "yellow")
+
+
+def _is_autograder(path: Path) -> bool:
+    if not path.is_file() or not zipfile.is_zipfile(path):
+        return path.is_file() and not path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        return {SETTINGS, "run_autograder"} <= set(archive.namelist())
+
+
+def _requirements() -> list[str]:
+    try:
+        return metadata.requires("rnnlab") or []
+    except metadata.PackageNotFoundError:
+        raise Unusable("rnnlab is not installed, so its requirements are unknown. Install it with pip.") from None
