@@ -1,0 +1,237 @@
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies.embeddings import (
+    analogy_inputs,
+    backward_inputs,
+    excluding_inputs,
+    long_ranking,
+    lookup_inputs,
+    nearest_inputs,
+    one_hot_inputs,
+    pairs_with_zero_rows,
+    short_analogy_inputs,
+    short_and_long_pairs,
+    too_few_inputs,
+    valid_and_invalid_ids,
+    vector_pairs,
+    zero_and_almost_pairs,
+)
+
+unit("embeddings", order=4, core=True)
+
+# Room for a guard of up to 1e-6 in the denominator, wherever it is put.
+exercise("embeddings.cosine_similarity", absolute=1e-5, relative=1e-5)
+exercise("embeddings.cosine_distance", absolute=1e-5, relative=1e-5)
+
+
+@check("embeddings.one_hot", points=0.75)
+@given(case=one_hot_inputs())
+def test_one_hot_sequence(student, case):
+    """puts a single one at each id's position"""
+    assert_agrees(student.one_hot, *case)
+
+
+@check("embeddings.one_hot", points=0.5)
+@given(case=one_hot_inputs(highest_occurs=False))
+def test_one_hot_size(student, case):
+    """has `size` columns even when the highest ids do not occur"""
+    assert_agrees(student.one_hot, *case)
+
+
+@check("embeddings.one_hot", points=0.75)
+@given(case=one_hot_inputs(batched=True))
+def test_one_hot_batch(student, case):
+    """keeps every axis of a batch of ids"""
+    assert_agrees(student.one_hot, *case)
+
+
+@check("embeddings.embedding_lookup", points=0.75)
+@given(case=lookup_inputs())
+def test_lookup_sequence(student, case):
+    """returns each id's row, in the order of the ids"""
+    assert_agrees(student.embedding_lookup, *case)
+
+
+@check("embeddings.embedding_lookup", points=0.75)
+@given(case=lookup_inputs(batched=True))
+def test_lookup_batch(student, case):
+    """keeps every axis of a batch of ids"""
+    assert_agrees(student.embedding_lookup, *case)
+
+
+@check("embeddings.embedding_lookup", points=0.75)
+@given(case=valid_and_invalid_ids())
+def test_lookup_range(student, case):
+    """accepts the ids 0 to V - 1, and raises IndexError for any other"""
+    table, valid, invalid = case
+    assert_agrees(student.embedding_lookup, table, valid)
+    assert_raises(IndexError, student.embedding_lookup, table, invalid)
+
+
+@check("embeddings.embedding_lookup", points=0.75)
+@given(first_id=st.sampled_from([70_001, 199_999]))
+def test_lookup_large_table(student, first_id):
+    """looks up 32 x 500 ids in a table of 200,000 rows"""
+    assert_agrees(student.lookup_in_large_table, first_id)
+
+
+@check("embeddings.embedding_backward", points=0.75)
+@given(case=backward_inputs())
+def test_backward_rows(student, case):
+    """sends each gradient to its id's row, and leaves the other rows at zero"""
+    assert_agrees(student.embedding_backward, *case)
+
+
+@check("embeddings.embedding_backward", points=0.75)
+@given(case=backward_inputs(repeats=True))
+def test_backward_repeats(student, case):
+    """adds up the gradients of a repeated id"""
+    assert_agrees(student.embedding_backward, *case)
+
+
+@check("embeddings.embedding_backward", points=0.75)
+@given(case=backward_inputs(batched=True))
+def test_backward_batch(student, case):
+    """takes a batch of ids"""
+    assert_agrees(student.embedding_backward, *case)
+
+
+@check("embeddings.embedding_backward", points=0.75)
+@given(case=backward_inputs(batched=True, repeats=True))
+def test_backward_batch_repeats(student, case):
+    """adds up repeats within and across the sequences of a batch"""
+    assert_agrees(student.embedding_backward, *case)
+
+
+@check("embeddings.cosine_similarity", points=1)
+@given(case=vector_pairs(","))
+def test_similarity_of_two_vectors(student, case):
+    """gives the cosine of the angle between two vectors"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.5)
+@given(case=short_and_long_pairs())
+def test_similarity_at_any_length(student, case):
+    """is accurate for short vectors and for long ones"""
+    short, long = case
+    assert_agrees(student.cosine_similarity, *short)
+    # No guard shows at this length, so rounding and float32 have nowhere to hide.
+    assert_close(*with_reference(student.cosine_similarity, *long), absolute=1e-9, relative=0)
+
+
+@check("embeddings.cosine_similarity", points=0.75)
+@given(case=vector_pairs("B,B", "B,B", "BV,BV"))
+def test_similarity_row_by_row(student, case):
+    """compares two arrays of one shape vector by vector, along the last axis"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.75)
+@given(case=vector_pairs("V,", "V,", "B1,V", "B1,1V", "BV,"))
+def test_similarity_broadcasts(student, case):
+    """broadcasts the other axes, as for a table and one query"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.5)
+@given(case=zero_and_almost_pairs())
+def test_similarity_of_zero_vector(student, case):
+    """gives 0 for a zero vector, but not for a vector that merely holds a zero"""
+    zero, almost = case
+    assert_agrees(student.cosine_similarity, *zero)
+    assert_agrees(student.cosine_similarity, *almost)
+
+
+@check("embeddings.cosine_similarity", points=0.5)
+@given(case=pairs_with_zero_rows())
+def test_similarity_with_zero_rows(student, case):
+    """gives 0 for the zero vectors of a batch, and the cosine for the rest"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_distance", points=0.5)
+@given(case=vector_pairs(","))
+def test_distance_of_two_vectors(student, case):
+    """is 1 minus the cosine, from 0 up to 2"""
+    assert_agrees(student.cosine_distance, *case)
+
+
+@check("embeddings.cosine_distance", points=0.25)
+@given(case=vector_pairs("B,B", "V,", "B1,V"))
+def test_distance_broadcasts(student, case):
+    """works along the last axis and broadcasts the others"""
+    assert_agrees(student.cosine_distance, *case)
+
+
+@check("embeddings.cosine_distance", points=0.25)
+@given(case=pairs_with_zero_rows())
+def test_distance_with_zero_rows(student, case):
+    """gives 1 for the zero vectors of a batch, and the distance for the rest"""
+    assert_agrees(student.cosine_distance, *case)
+
+
+@check("embeddings.nearest", points=0.75)
+@given(case=nearest_inputs(same_length=True))
+@example(case=long_ranking())
+def test_nearest_order(student, case):
+    """returns the ids of the k most similar rows, best first"""
+    assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.nearest", points=0.75)
+@given(case=nearest_inputs())
+def test_nearest_by_angle(student, case):
+    """ranks by angle, whatever the rows' lengths"""
+    assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.nearest", points=0.25)
+@given(case=nearest_inputs(zero_row=True))
+def test_nearest_zero_row(student, case):
+    """ranks a zero row between the positive and the negative similarities"""
+    assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.nearest", points=0.75)
+@given(case=excluding_inputs())
+def test_nearest_exclude(student, case):
+    """replaces excluded ids by the next best"""
+    assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.nearest", points=0.5)
+@given(case=too_few_inputs())
+def test_nearest_too_few(student, case):
+    """returns just the rows that remain when they are fewer than k"""
+    assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.analogy", points=1)
+@given(case=analogy_inputs(same_length=True))
+def test_analogy_direction(student, case):
+    """takes the step from a to b, starting at c"""
+    assert_agrees(student.analogy, *case)
+
+
+@check("embeddings.analogy", points=0.75)
+@given(case=analogy_inputs())
+def test_analogy_unit_rows(student, case):
+    """gives the rows' lengths no say"""
+    assert_agrees(student.analogy, *case)
+
+
+@check("embeddings.analogy", points=0.75)
+@given(case=analogy_inputs(same_length=True, question_ranks_high=True))
+def test_analogy_leaves_out_the_question(student, case):
+    """leaves out a, b and c, and still gives k answers"""
+    assert_agrees(student.analogy, *case)
+
+
+@check("embeddings.analogy", points=0.5)
+@given(case=short_analogy_inputs())
+def test_analogy_too_few(student, case):
+    """ranks all other rows, zero rows too, when k asks for that many or more"""
+    assert_agrees(student.analogy, *case)

@@ -1,0 +1,126 @@
+import numpy as np
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from autograder.api import assert_agrees, assert_raises, check, exercise, unit
+from grading_tests.strategies.sampling import (
+    boundary_inputs,
+    extreme_inputs,
+    greedy_logits,
+    leftover_inputs,
+    masked_inputs,
+    sample_inputs,
+    short_total_inputs,
+    softmax_inputs,
+)
+
+unit("sampling", order=6, core=True)
+
+# Dividing 1e4 by 1e-3 before the shift, or going through a logarithm, honestly costs about 1e-9.
+exercise("sampling.softmax_with_temperature", absolute=2e-8, relative=0)
+
+
+@check("sampling.softmax_with_temperature", points=1)
+@given(case=softmax_inputs())
+def test_softmax_temperature(student, case):
+    """sharpens a row of logits at a low temperature, and flattens it at a high one"""
+    assert_agrees(student.softmax_with_temperature, *case)
+
+
+@check("sampling.softmax_with_temperature", points=0.75)
+@given(case=softmax_inputs(axes=(2, 2, 3)))
+@example(case=(np.array([[0.3], [-1.2]]), 0.7))
+def test_softmax_rows(student, case):
+    """treats each row along the last axis on its own"""
+    assert_agrees(student.softmax_with_temperature, *case)
+
+
+@check("sampling.softmax_with_temperature", points=0.75)
+@given(case=extreme_inputs())
+@example(case=(np.array([1e4, -1e4]), 0.001))
+@example(case=(np.array([900.0, 0.0]), 500.0))
+def test_softmax_extremes(student, case):
+    """stays right for logits as far out as 1e4 and temperatures down to 1e-3"""
+    assert_agrees(student.softmax_with_temperature, *case)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(case=extreme_inputs(axes=(2, 2, 3)))
+def test_softmax_rows_far_apart(student, case):
+    """stays right when one row's logits lie far below another's"""
+    assert_agrees(student.softmax_with_temperature, *case)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(case=masked_inputs())
+@example(case=(np.array([-np.inf, -1e4, -9999.0]), 2.0))
+def test_softmax_minus_infinity(student, case):
+    """gives 0 to a logit of -inf, and shares the mass among the rest"""
+    assert_agrees(student.softmax_with_temperature, *case)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(logits=greedy_logits())
+def test_softmax_greedy(student, logits):
+    """gives all of each row's mass to its largest logit at T = 0"""
+    assert_agrees(student.softmax_with_temperature, logits, 0.0)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(logits=greedy_logits(ties=True))
+def test_softmax_greedy_ties(student, logits):
+    """picks the first of several largest logits at T = 0"""
+    assert_agrees(student.softmax_with_temperature, logits, 0.0)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(case=softmax_inputs(), negative=st.sampled_from([-1.0, -0.5, -20.0]))
+@example(case=(np.array([0.3, -1.2]), 1.0), negative=-1e-12)
+def test_softmax_negative_temperature(student, case, negative):
+    """raises ValueError for a negative temperature, and not for a positive one"""
+    logits, _ = case
+    assert_raises(ValueError, student.softmax_with_temperature, logits, negative)
+    assert_agrees(student.softmax_with_temperature, logits, 1.0)
+
+
+@check("sampling.sample_index", points=1)
+@given(case=sample_inputs())
+@example(case=(np.array([1.0]), 0.6))
+def test_sample_running_total(student, case):
+    """picks the first index whose running total is greater than u"""
+    assert_agrees(student.sample_index, *case)
+
+
+@check("sampling.sample_index", points=0.75)
+@given(case=boundary_inputs())
+def test_sample_boundary(student, case):
+    """moves on to the next index exactly when u reaches a running total"""
+    probabilities, u = case
+    assert_agrees(student.sample_index, probabilities, u)
+    assert_agrees(student.sample_index, probabilities, u - 2**-40)
+
+
+@check("sampling.sample_index", points=0.5)
+@given(case=boundary_inputs(zeros=2))
+@example(case=(np.array([0.0, 0.0, 0.75, 0.25]), 0.0))
+def test_sample_zero_probability(student, case):
+    """never picks an index with probability 0, even for u = 0"""
+    assert_agrees(student.sample_index, *case)
+
+
+@check("sampling.sample_index", points=0.25)
+@given(case=short_total_inputs())
+def test_sample_as_given(student, case):
+    """does not renormalise probabilities that add up to less than 1"""
+    assert_agrees(student.sample_index, *case)
+
+
+@check("sampling.sample_index", points=0.5)
+@given(case=leftover_inputs())
+@example(case=(np.array([0.5, 0.49, 1e-13, 0.0]), 0.995, 0.2))
+@example(case=(np.array([0.1] * 10 + [0.0]), 1 - 2**-53, 0.05))
+def test_sample_leftover(student, case):
+    """falls back on the last index with a probability above 0, but only when no total is greater than u"""
+    probabilities, beyond, within = case
+    assert_agrees(student.sample_index, probabilities, beyond)
+    assert_agrees(student.sample_index, probabilities, within)
