@@ -33,8 +33,16 @@ class Outputs:
         return all(_same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
 
     def diagnose(self, mistakes: list[StoredMistake]) -> str | None:
-        matching = {mistake.advice for mistake in mistakes if self.match(mistake)}
-        return matching.pop() if len(matching) == 1 else self._slip()
+        return self.known_mistake(mistakes) or self._slip()
+
+    def known_mistake(self, mistakes: list[StoredMistake]) -> str | None:
+        matching = [mistake for mistake in mistakes if self.match(mistake)]
+        closer = [mistake for mistake in matching if self._share_traits(mistake)]
+        advice = {mistake.advice for mistake in closer or matching}
+        return advice.pop() if len(advice) == 1 else None
+
+    def _share_traits(self, mistake: StoredMistake) -> bool:
+        return all(_traits(self.lines[index]) == _traits(line) for index, line in mistake.replies.items())
 
     def match(self, mistake: StoredMistake) -> bool:
         if not mistake.replies or not mistake.replies.keys() & set(self.wrong or mistake.replies):
@@ -42,10 +50,7 @@ class Outputs:
         if not self.share({index: self.expected[index] for index in self.wrong} | mistake.replies):
             return False
         if not self.wrong:  # the values are right, so only a changed argument or a dtype can set the two apart
-            own = self.differences()
-            return own.keys() == mistake.replies.keys() and all(
-                _traits(line) == _traits(mistake.replies[index]) for index, line in own.items()
-            )
+            return self.differences().keys() == mistake.replies.keys() and self._share_traits(mistake)
         if all(self.lines[index].startswith("!") for index in self.wrong):
             # Many faults raise the same exception, so it must be for the same reason, and not on every call.
             return len(self.wrong) < len(self.lines) and all(

@@ -69,7 +69,11 @@ class MistakeProof:
                 ours, theirs = (
                     Outputs(self.exercise, self.checks[HIDDEN], self._in_full(each)) for each in (code, hidden.code)
                 )
-                if ours.match(hidden._replace(replies=theirs.differences())):
+                both = [
+                    StoredMistake(mistake.advice, ours.differences(), ""),
+                    hidden._replace(replies=theirs.differences()),
+                ]
+                if ours.match(both[1]) and ours.known_mistake(both) is None:
                     self.remarks.append(f'{_which(mistake)} behaves like "{hidden.advice}", so neither is named.')
 
     def _compile(self, code: str) -> Program:

@@ -120,7 +120,7 @@ def test_the_reference_shows_no_source_and_cannot_swell_the_judge(grade):
         ("cells.gru_step", "return new_h", "return new_h.round(6)", "last digits"),
         ("cells.gru_step", "return new_h", "return np.where(new_h > 0.9, np.nan, new_h)", "NaN"),
         ("cells.gru_step", "return new_h", "x *= 2; return new_h", "`x` is changed"),
-        ("cells.lstm_step", "new_h, new_c", "new_c, new_h", "order"),
+        ("cells.lstm_step", "new_h, new_c", "new_c, new_h", "first"),
         ("parameters.recurrent_parameters", "raise ValueError", "raise TypeError", "ValueError"),
         ("parameters.recurrent_parameters", "raise ValueError", "return len", "ValueError"),
         ("padding.pad_sequences", "np.int64", "float", "integer"),

@@ -60,7 +60,10 @@ BOMBS = [
 
 @pytest.fixture(scope="module")
 def bank(release):
-    return Bank(release / "private" / "hidden.zip")
+    bank = Bank(release / "private" / "hidden.zip")
+    for name in EXERCISES:
+        judge(bank, name, lambda expected: "=null")  # imports the checks, which Hypothesis forbids within a test
+    return bank
 
 
 def judge(bank, name, reply):
@@ -93,8 +96,6 @@ def test_a_damaged_right_reply_is_marked(bank, name, place, cut, insert):
 
 @pytest.mark.parametrize("bomb", BOMBS, ids=range(len(BOMBS)))
 def test_bombs_take_little_memory(bank, bomb):
-    for name in EXERCISES:
-        judge(bank, name, lambda expected: "=null")  # loads the checks
     tracemalloc.start()
     try:
         assert all(judge(bank, name, lambda expected: bomb).score == 0 for name in EXERCISES[::2])
