@@ -6,6 +6,12 @@ import torch
 from torch import nn
 
 
+def first_two_windows(lag_windows, series, lags, horizon=1):
+    """The first two windows and their targets, however many follow."""
+    examples = lag_windows(series, lags, horizon)
+    return examples if examples is None else tuple(part[:2] for part in examples)
+
+
 def _parameters(model):
     """The GRU's parameters and then the dense layer's, each in PyTorch's order."""
     recurrent = [layer for layer in model.modules() if isinstance(layer, (nn.GRU, nn.GRUCell))]

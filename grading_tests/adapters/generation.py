@@ -8,6 +8,12 @@ from torch import nn
 _LAYERS = {"embedding": (nn.Embedding,), "lstm": (nn.LSTM, nn.LSTMCell), "dense": (nn.Linear,)}
 
 
+def first_two_rows(next_char_examples, ids, length, stride=1):
+    """So that a slip at the end of the text does not cost the points for its start."""
+    result = next_char_examples(ids, length, stride)
+    return None if result is None else tuple(rows[:2] for rows in result)
+
+
 def _parameters(model):
     """The parameters of each layer, in PyTorch's order."""
     found = {}

@@ -26,17 +26,24 @@ few_models = settings(max_examples=7)
 few_forecasts = settings(max_examples=14)
 
 
-@check("forecasting.lag_windows", points=1.5)
+@check("forecasting.lag_windows", points=1)
 @given(case=window_inputs())
 def test_windows(student, case):
-    """pairs each window with the value after it, down to the last value"""
-    assert_agrees(student.lag_windows, *case)
+    """starts at the first value, and pairs each window with the value after it"""
+    assert_agrees(student.first_two_windows, *case)
 
 
-@check("forecasting.lag_windows", points=1)
+@check("forecasting.lag_windows", points=0.75)
 @given(case=window_inputs(ahead=True))
 def test_windows_horizon(student, case):
     """takes the target `horizon` steps after the window's last value"""
+    assert_agrees(student.first_two_windows, *case)
+
+
+@check("forecasting.lag_windows", points=0.75)
+@given(case=window_inputs() | window_inputs(ahead=True))
+def test_windows_all(student, case):
+    """makes every window down to the one whose target is the last value, and no more"""
     assert_agrees(student.lag_windows, *case)
 
 

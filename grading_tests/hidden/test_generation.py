@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
+from autograder.api import assert_agrees, check, exercise, unit
 from grading_tests.strategies.generation import continuations, models_and_ids, shortest_texts, texts
 
 unit("generation", order=12)
@@ -16,30 +16,30 @@ few_texts = settings(max_examples=16)
 SCORES = np.array([[0.2, 1.4, 1.1], [0.9, -0.3, 1.3], [1.6, 1.2, 0.1]])
 
 
-@check("generation.next_char_examples", points=1)
-@given(case=texts())
-def test_examples_inputs(student, case):
-    """makes one row of inputs for each position, down to the last that has all its targets"""
-    actual, expected = with_reference(student.next_char_examples, *case)
-    assert_close(actual[0], expected[0])
-
-
-@check("generation.next_char_examples", points=1)
+@check("generation.next_char_examples", points=1.25)
 @given(case=texts())
 def test_examples_targets(student, case):
-    """gives each input the next id as its target"""
-    actual, expected = with_reference(student.next_char_examples, *case)
-    assert_close(actual[1], expected[1])
+    """starts at the first id, and gives each input the next id as its target"""
+    assert_agrees(student.first_two_rows, *case)
 
 
-@check("generation.next_char_examples", points=1.25)
+@check("generation.next_char_examples", points=1)
 @given(case=texts(strided=True))
 def test_examples_stride(student, case):
     """starts a row every `stride` ids, and still shifts the targets by one"""
+    assert_agrees(student.first_two_rows, *case)
+
+
+@check("generation.next_char_examples", points=1.25)
+@given(case=texts() | texts(strided=True))
+@example(case=(np.array([3, 1, 4, 1, 5, 9]), 2))
+@example(case=(np.array([2, 7, 1, 8, 3, 6]), 2, 3))
+def test_examples_all_rows(student, case):
+    """makes every row down to the last that has all its targets, and no more"""
     assert_agrees(student.next_char_examples, *case)
 
 
-@check("generation.next_char_examples", points=0.75)
+@check("generation.next_char_examples", points=0.5)
 @given(case=shortest_texts())
 def test_examples_short_text(student, case):
     """makes one row of length + 1 ids, and the shape (0, length) of fewer"""

@@ -13,10 +13,10 @@ def series_of(rng, size):
 
 @st.composite
 def window_inputs(draw, ahead=False):
-    """(series, lags) or (series, lags, horizon), with two windows or more."""
+    """(series, lags) or (series, lags, horizon), with three windows or more."""
     rng = draw(generators)
     lags, horizon = int(rng.integers(1, 5)), int(rng.integers(2, 5)) if ahead else 1
-    series = series_of(rng, lags + horizon + rng.integers(1, 4))
+    series = series_of(rng, lags + horizon + rng.integers(2, 5))
     return (series, lags, horizon) if ahead else (series, lags)
 
 

@@ -10,9 +10,9 @@ CLEAR_GAP = 0.004  # between a draw and any running total, far more than float32
 
 @st.composite
 def texts(draw, strided=False):
-    """(ids, length) or (ids, length, stride), with two rows or more. Some strided texts end on a target."""
+    """(ids, length) or (ids, length, stride), with three rows or more. Some strided texts end on a target."""
     rng = draw(generators)
-    length, rows = int(rng.integers(1, 5)), int(rng.integers(2, 5))
+    length, rows = int(rng.integers(1, 5)), int(rng.integers(3, 6))
     stride = int(rng.integers(2, 5)) if strided else 1
     ids = rng.integers(20, size=length + 1 + (rows - 1) * stride + rng.integers(stride))
     return (ids, length, stride) if strided else (ids, length)
