@@ -154,6 +154,8 @@ def test_a_student_edits_and_reruns_in_one_kernel(small_release, tmp_path):
         assert "✗ sigmoid" in said and "expected" in said and said.count("looking") == 1
         assert text(run(use)).startswith("Waiting for sigmoid.")
         assert text(run("print(cells.sigmoid(5))")) == "looking\n5\n"
+        save(first="while True: pass")
+        assert "endless loop" in text(run(check)) and text(run(use)).startswith("Waiting for sigmoid.")
         save(first="return (")
         assert "SyntaxError" in text(run(check))
         save(first="assert np.size(z) != 777, 'too long'")
