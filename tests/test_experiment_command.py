@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from matplotlib.figure import Figure
 
 from autograder.course import Course
 from exercises.experiments import progress, table, vanishing_gradients
@@ -81,6 +82,15 @@ def test_training_ends_in_nan_unless_clipped_however_the_power_is_written(power)
     free, clipped = vanishing_gradients.explosion(module).values()
     assert math.isnan(free.losses[-1])
     assert clipped.losses[-1] < 1e-6 and clipped.weights[-1] == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize(("start", "max_norm"), [(1, 7), (10, math.inf), (1.2, 1e300), (1e-9, 1e-9)])
+def test_training_can_be_drawn_from_any_start_and_limit(start, max_norm):
+    axes = Figure().subplots(1, 2)
+    vanishing_gradients.draw_explosion(axes, vanishing_gradients.explosion(gradients, start, max_norm))
+    axes[0].figure.savefig(io.BytesIO())
+    low, high = axes[0].get_ylim()
+    assert low < min(start, 1) and max(start, 1) < high
 
 
 def test_clipping_does_nothing_for_a_vanishing_gradient():

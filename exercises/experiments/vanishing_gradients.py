@@ -132,12 +132,13 @@ def draw_explosion(axes: Any, trainings: dict[str, Training]) -> None:
     weights.axhline(1, color=GREY, linewidth=0.8, linestyle=":")
     for (name, training), colour in zip(trainings.items(), (RED, BLUE), strict=True):
         on_the_chart = slice(2 if broken and training is free else None)
-        weights.plot(training.weights[on_the_chart], ".-", color=colour, label=name)
-        losses.plot(_exponents(training.losses).clip(-16), ".-", color=colour, label=name)
-    low, high = min(*clipped.weights, 1), max(*clipped.weights, 1)
+        weights.plot(np.clip(training.weights[on_the_chart], -1e6, 1e6), ".-", color=colour, label=name)
+        losses.plot(_exponents(training.losses).clip(-16, 400), ".-", color=colour, label=name)
+    in_view = [1, *(w for w in clipped.weights if abs(w) <= 20)]  # too loose a limit lets this run explode too
+    low, high = min(in_view), max(in_view)
     margin = 0.25 * (high - low) + 0.005
     weights.set(title="The recurrent weight", xlabel="update", ylabel="w", ylim=(low - margin, high + margin))
-    top = np.nan_to_num(_exponents(clipped.losses)[0]) + 8
+    top = _exponents(clipped.losses)[0].clip(-8, 300) + 8
     losses.set(title="The loss", xlabel="update", ylabel="loss", ylim=(-17, top))
     if broken:
         note = {"color": RED, "fontsize": 9, "xycoords": "axes fraction"}
