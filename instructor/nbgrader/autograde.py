@@ -25,7 +25,7 @@ from autograder.release import open_release
 from autograder.results import Result
 from autograder.worker import Setup
 from instructor.files import write_file
-from instructor.intake import Sizes, Unreadable, read_submission
+from instructor.intake import Sizes, Unreadable, read_submission, require_modules
 from instructor.nbgrader.assignment import Assignment, asked_for
 from instructor.nbgrader.cells import Notebook, require_points
 from instructor.nbgrader.generate import read_notebooks
@@ -109,14 +109,14 @@ class _Run:
         self.names = [name for name in self.workbooks if fnmatchcase(name, self.course.notebook_id)]
         if not self.names:
             raise Unusable(f"No workbook is called {self.course.notebook_id}. There are {', '.join(self.workbooks)}.")
-        self.steps = converter.own_steps()
+        self.steps, self.settings = converter.own_steps(), assignment.settings()
 
     def grade_all(self, students: list[str]) -> None:
         excluded = self.course.student_id_exclude.split(",")
         due = [student for student in students if student not in excluded and self._is_due(student)]
         if not due:
             return
-        settings = self.assignment.settings()
+        settings = self.settings
         setup = Setup(str(self.assignment.private), settings.limits, settings.trust, secrets=self._secrets(due[0]))
         pool = ThreadPoolExecutor(cores() + 1)  # one more than the judges, so that none waits while files are read
         with (
@@ -126,10 +126,13 @@ class _Run:
             book = Book(gradebook, self.assignment.name, self.workbooks, self.remedy)
             try:
                 # The judges work ahead on the other cores, while this thread writes notebooks and the gradebook.
-                ahead = {student: pool.submit(self._mark, student, judges) for student in due}
+                # They cannot where the course has a hook that may change a submission just before its turn.
+                early = [] if self.converter.pre_convert_hook else due
+                ahead = {student: pool.submit(self._mark, student, judges) for student in early}
                 for student in due:
                     try:
-                        self._finish(*ahead.pop(student).result(), book)
+                        self._begin(student)
+                        self._finish(*(ahead.pop(student).result() if early else self._mark(student, judges)), book)
                     except Unconfined:
                         raise
                     except Exception as error:
@@ -174,20 +177,20 @@ class _Run:
 
     def _mark(self, student: str, judges: LocalJudges) -> tuple[Result, Modules]:
         try:
-            modules = grader.modules_of(
-                self.release, read_submission(self.assignment.folder("submitted", student), Sizes())
-            )
-            if not modules.files and not modules.undecided:
-                raise Unreadable(f"it holds none of the modules, such as {self.release.units[0]}.py")
+            files = read_submission(self.assignment.folder("submitted", student), Sizes())
+            modules = require_modules(self.release, files)
         except Unreadable as cause:
             return grader.ungraded(student, self.release, str(cause)), Modules()
         return grader.grade(student, self.release, modules, judges), modules
 
+    def _begin(self, student: str) -> None:
+        notebooks = self.assignment.folder("submitted", student).glob(f"{self.course.notebook_id}.ipynb")
+        self.converter.notebooks = sorted(map(str, notebooks))
+        self.converter.run_pre_convert_hook()
+
     def _finish(self, result: Result, modules: Modules, book: Book) -> None:
         student, converter = result.student, self.converter
         submitted, autograded = (self.assignment.folder(step, student) for step in ("submitted", "autograded"))
-        converter.notebooks = [str(path) for name in self.names if (path := submitted / f"{name}.ipynb").exists()]
-        converter.run_pre_convert_hook()
         files = own_files(submitted)
         rebuilt = rebuild_all(self.workbooks, submitted, files)
         pages = {name: rebuilt[name] for name in self.names}
@@ -198,8 +201,9 @@ class _Run:
         notebooks = {name: marked(self.workbooks[name], page, result, modules.files) for name, page in pages.items()}
         texts = {name: self._processed(name, notebook, student, late) for name, notebook in notebooks.items()}
         for path in files:
-            if path.suffix.lower() in _COPIED:
-                _copy(path, autograded / path.relative_to(submitted))
+            name = path.relative_to(submitted).as_posix()
+            if path.suffix.lower() in _COPIED and (name.startswith("exercises/") or name not in self.settings.files):
+                _copy(path, autograded / name)
         for name, path in self._outputs(student).items():
             write_file(path, texts[name])
         converter.set_permissions(self.assignment.name, student)

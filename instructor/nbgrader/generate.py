@@ -12,8 +12,11 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
+from autograder.course import Course
 from autograder.errors import Unusable
 from autograder.release import open_release
+from instructor.files import read_tree
+from instructor.leaks import prove_no_leak
 from instructor.nbgrader.assignment import PRIVATE, Assignment, asked_for
 from instructor.nbgrader.cells import Notebook, is_answer, question_number, require_points
 from instructor.workbooks import UNANSWERED
@@ -22,6 +25,7 @@ GUARD = (
     "rnnlab grades this assignment, but is not plugged in: nbgrader_config.py is missing or broken, "
     f"rnnlab is not installed beside nbgrader, or {PRIVATE}/ is gone"
 )
+_UNSOLVED = b"raise NotImplementedError"
 
 
 class Converter(GenerateAssignment):
@@ -70,4 +74,17 @@ def _check_source(assignment: Assignment) -> None:
     source = assignment.folder("source")
     cells = [cell for notebook in read_notebooks(source).values() for cell in notebook["cells"]]
     remedy = "Undo the edit, or delete the workbook and run `rnnlab nbgrader` again."
-    require_points(cells, open_release(assignment.private).manifest.points, source, remedy)
+    release = open_release(assignment.private)
+    require_points(cells, release.manifest.points, source, remedy)
+    # In nbgrader, source/ is where solutions belong. But it strips them from notebooks only.
+    course, modules = Course(release.private / "course"), read_tree(source, "**/*.py")
+    for unit in release.units:
+        stub, now = course.stub(unit).read_bytes(), modules.get(f"exercises/{unit}.py", b"")
+        if now.count(_UNSOLVED) < stub.count(_UNSOLVED) or b"BEGIN SOLUTION" in now:
+            raise Unusable(
+                f"{source / 'exercises' / unit}.py is missing or has solutions in it, which nbgrader would hand out. "
+                "Move it away, and run `rnnlab nbgrader` again."
+            )
+    released = assignment.settings().files
+    added = {name: data for name, data in modules.items() if name not in released}
+    prove_no_leak(course, release.units, added)

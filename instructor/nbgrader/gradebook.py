@@ -40,7 +40,8 @@ class Book:
         except MissingEntry:
             raise Unusable("the student is not in the gradebook, and Autograde.create_student is off") from None
         dated = {"timestamp": timestamp} if timestamp else {}
-        submission = gradebook.update_or_create_submission(self._assignment, result.student, **dated)
+        with session.no_autoflush:  # else SQLAlchemy warns of the rows that nbgrader is still putting together
+            submission = gradebook.update_or_create_submission(self._assignment, result.student, **dated)
         late = submission.total_seconds_late > 0
         answered = {}
         for notebook in session.query(SubmittedNotebook).filter_by(assignment_id=submission.id):

@@ -35,9 +35,9 @@ def install(
     release, folder = open_release(release_path), folder.resolve()
     if folder.is_file() or folder.is_relative_to(release.private):
         raise Unusable(f"{folder} cannot hold a course: it is {'a file' if folder.is_file() else 'in the release'}.")
-    new = not folder.exists() or not any(folder.iterdir())
     folder.mkdir(parents=True, exist_ok=True)
     assignment = Assignment(read_course(folder), name)
+    new = not Path(assignment.course.root, assignment.course.source_directory).exists()
     again = assignment.settings_file.exists()
     old = assignment.settings() if again else Settings()
     questions = old.questions if questions is None else questions

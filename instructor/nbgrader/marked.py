@@ -1,7 +1,7 @@
 """Writes the engine's marks and feedback into a rebuilt notebook, as plain text, which nbgrader's pages escape."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from textwrap import indent
+from textwrap import fill, indent
 from typing import Any
 
 import nbformat
@@ -13,6 +13,8 @@ from instructor.nbgrader.handed_in import shortened
 from instructor.nbgrader.markup import literal
 from instructor.nbgrader.rebuild import Rebuilt, Workbook, code_cell, text_cell
 
+_WIDTH = 110
+
 
 def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result, modules: Mapping[str, bytes]) -> Notebook:
     exercises = {exercise_id(exercise.name): exercise for exercise in result.exercises}
@@ -22,6 +24,11 @@ def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result, modules: Mappin
     ]
     if notes := rebuilt.notes + result.notes:
         cells.insert(0, text_cell(literal(_lines(f"Note: {note}" for note in notes))))
+    # nbgrader's own table of contents calls every exercise "Test cell".
+    short = [name for name in map(grade_id, cells) if name in exercises and exercises[name].status != "passed"]
+    if short and result.graded:
+        links = (f"[`{text.function(exercises[name].name)}`](#{name})" for name in short)
+        cells.insert(0, text_cell(f"**What to look at:** {', '.join(links)}"))
     if workbook.name in modules:
         code = shortened(modules[workbook.name].decode("utf-8-sig", errors="replace"))
         cells += [text_cell(f"## {workbook.name}.py, as it was graded"), code_cell(code)]
@@ -62,4 +69,6 @@ def _feedback(exercise: ExerciseResult) -> Iterator[str]:
 
 
 def _lines(lines: Iterable[str]) -> str:
-    return str(text.visible("\n".join(lines)))
+    """Wrapped, since nbgrader's pages do not wrap."""
+    whole = str(text.visible("\n".join(lines))).split("\n")
+    return "\n".join(fill(line, _WIDTH, subsequent_indent=" " * 8) if len(line) > _WIDTH else line for line in whole)

@@ -44,6 +44,8 @@ class Workbook:
         if not found:
             fault = "cannot be read" if proper else "was not handed in"
             best.notes.append(f"{self.name}.ipynb {fault}, so it shows no written answers or plots")
+            if proper:  # the answers may yet be rescued from the file
+                best.answered = {grade_id(cell) for cell in self.cells if is_answer(cell)}
         return best
 
     def _place(self, cell: StudentCell) -> int | None:

@@ -4,10 +4,12 @@ import json
 import re
 import zipfile
 
+from autograder.course import Course
 from autograder.errors import Unusable
 from autograder.release import Release
 from instructor.nbgrader.cells import is_answer, question_number
 from instructor.nbgrader.generate import GUARD
+from instructor.workbooks import read_answers
 
 _SECTION = re.compile(r"^## Question (\d+).*\n", re.MULTILINE)
 _HANDING_IN = b"""\
@@ -28,8 +30,7 @@ def source_files(release: Release, questions: bool) -> dict[str, bytes]:
 
 
 def _model_answers(release: Release, unit: str) -> dict[int, str]:
-    path = release.private / "course" / "solutions" / "answers" / f"{unit}.md"
-    parts = _SECTION.split(path.read_text(encoding="utf-8-sig")) if path.exists() else []
+    parts = _SECTION.split(read_answers(Course(release.private / "course"), unit))
     return {int(number): text.strip() for number, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 

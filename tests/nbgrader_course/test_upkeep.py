@@ -1,0 +1,244 @@
+"""Adding, correcting and regrading assignments, through the API behind formgrader's buttons."""
+
+import json
+import shutil
+import sys
+
+import msgspec
+import pytest
+from nbgrader.apps import NbGraderAPI
+from traitlets.config import Config
+
+from autograder.errors import GraderFault, Unconfined, Unusable
+from autograder.grader import LocalJudges
+from autograder.release import MANIFEST, digests, identify, open_release
+from instructor.files import read_tree, zip_bytes
+from instructor.nbgrader.generate import GUARD
+from instructor.nbgrader.install import install
+from tests.nbgrader_course.course import QUESTION, Course, answer, edit_cells, isolate, ordinary_notebook
+from tests.support import edited, rnnlab, snapshot, solved, write
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    isolate(monkeypatch, tmp_path)
+    monkeypatch.setattr("sys.path", list(sys.path))  # nbgrader adds each course's folder
+
+
+def add(release, folder, name="rnn", questions=None, **limits):
+    install(release, folder, name, limits, questions, False)
+    return Course(folder)
+
+
+def succeeds(outcome):
+    assert outcome["success"], outcome
+    return outcome.get("log", "")
+
+
+def fails(outcome):
+    assert not outcome["success"], outcome
+    return outcome["log"]
+
+
+@pytest.fixture
+def course(small_release, tmp_path):
+    course = add(small_release, tmp_path / "My course")
+    succeeds(course.api().generate_assignment("rnn"))
+    return course
+
+
+def reissued(release, folder, change):
+    """The release as if its kit had been corrected, without the time that a new proof takes."""
+    manifest, private = open_release(release).manifest, shutil.copytree(release, folder) / "private"
+    change(folder / "student")
+    (private / "student.zip").write_bytes(zip_bytes(read_tree(folder / "student", "**/*")))
+    (private / MANIFEST).unlink()
+    manifest.files = digests(private)
+    manifest.id = identify(manifest.points, manifest.files)
+    (private / MANIFEST).write_bytes(msgspec.json.encode(manifest))
+    return folder
+
+
+def test_the_command_keeps_its_options_but_never_trust(small_release, tmp_path):
+    release = shutil.copytree(small_release, tmp_path / "release")
+    write(release / "student/exercises", solved())  # an instructor tried the kit out
+    first = rnnlab(
+        "nbgrader", release, tmp_path / "c", "--no-questions", "--time-limit=7", "--trust-submissions"
+    ).stdout
+    assert "without the written questions" in first and "7 s" in first and "unconfined" in first
+    assert "NotImplementedError" in (tmp_path / "c/source/rnn/exercises/cells.py").read_text()
+    before = snapshot(tmp_path / "c")
+    second = rnnlab("nbgrader", release, tmp_path / "c", "--memory-limit=600").stdout
+    assert "without the written questions" in second and "7 s and 600 MB" in second and "unconfined" not in second
+    changed = [name for name, data in snapshot(tmp_path / "c").items() if before.get(name) != data]
+    assert changed == ["rnnlab-private/rnn/settings.json"]
+
+
+def test_two_releases_share_a_course(course, release_of):
+    add(release_of("parameters"), course.root, "week 2", questions=False)
+    api = course.api()
+    assert api.course_id == "My-course"
+    succeeds(api.generate_assignment("week 2"))
+    course.hand_in("ada", solved(["cells"]))
+    course.hand_in("ada", solved(["parameters"]), "week 2")
+    succeeds(api.autograde("*", "*"))
+    for name, unit in (("rnn", "cells."), ("week 2", "parameters.")):
+        points = open_release(course.root / "rnnlab-private" / name).manifest.points
+        assert course.marks("ada", name) == {each: worth * each.startswith(unit) for each, worth in points.items()}
+    assert len(course.grades("ada", "week 2")) == len(points)
+    assert "Question" not in (course.root / "release/week 2/parameters.ipynb").read_text()
+
+
+def test_a_course_may_have_its_own_layout_steps_and_hooks(small_release, tmp_path):
+    root = tmp_path / "elsewhere"
+    config = f"""
+import pathlib
+def unpack(assignment, student, notebooks):
+    folder = pathlib.Path(notebooks[0]).parent
+    (folder / "packed").replace(folder / "exercises/cells.py")
+c.CourseDirectory.root = {str(root)!r}
+c.CourseDirectory.directory_structure = "{{assignment_id}}/{{nbgrader_step}}/{{student_id}}"
+c.CourseDirectory.source_directory = "master"
+c.CourseDirectory.submitted_directory = "inbox"
+c.ClearSolutions.enabled = False
+c.IncludeHeaderFooter.header = "header.ipynb"
+c.Autograde.pre_convert_hook = unpack
+c.Autograde.autograde_preprocessors = ["nbgrader.preprocessors.Execute", "nbgrader.preprocessors.SaveAutoGrades"]
+"""
+    header = {"cell_type": "markdown", "id": "head", "metadata": {}, "source": "Honour code"}
+    write(root, {"header.ipynb": json.dumps(json.loads(ordinary_notebook()) | {"cells": [header]})})
+    add(small_release, write(tmp_path / "start", {"nbgrader_config.py": config}))
+    assert [path.name for path in (tmp_path / "start").iterdir()] == ["nbgrader_config.py"]
+    api = NbGraderAPI(config=Course(tmp_path / "start").config())
+    succeeds(api.generate_assignment("rnn"))
+    assert "Marking" in (root / "rnn/master/cells.ipynb").read_text()
+    assert "Marking" not in (root / "rnn/release/cells.ipynb").read_text()
+    write(shutil.copytree(root / "rnn/release", root / "rnn/inbox/ada"), {"packed": solved()["cells.py"]})
+    succeeds(api.autograde("rnn", "ada"))
+    assert Course(root).marks("ada")["cells.gru_step"] == open_release(small_release).manifest.points["cells.gru_step"]
+    assert "Honour code" in (root / "rnn/autograded/ada/cells.ipynb").read_text()
+
+
+def test_a_corrected_release_keeps_edits_and_manual_marks(course, small_release, tmp_path, capsys):
+    api, source = course.api(), course.root / "source/rnn"
+    answer(course.hand_in("ada", solved()) / "cells.ipynb", "Because")
+    succeeds(api.autograde("rnn", "ada"))
+    with course.gradebook() as gradebook:
+        gradebook.find_grade(QUESTION, "cells", "rnn", "ada").manual_score = 1
+        gradebook.db.commit()
+    write(source, {"requirements.txt": "mine", "pytest.ini": "mine", "syllabus.txt": "mine"})
+
+    def correct(kit):
+        write(kit, {"pytest.ini": "corrected", "conftest.py": "# corrected"})
+        (kit / "hand_in.py").unlink()
+
+    add(reissued(small_release, tmp_path / "corrected", correct), course.root)
+    assert (
+        f"Kept your edited {source / 'pytest.ini'}" in (said := capsys.readouterr().out) and "requirements" not in said
+    )
+    assert {(source / name).read_text() for name in ("requirements.txt", "pytest.ini", "syllabus.txt")} == {"mine"}
+    assert (source / "conftest.py").read_text() == "# corrected" and not (source / "hand_in.py").exists()
+    succeeds(api.generate_assignment("rnn"))
+    assert "graded with an earlier release" in succeeds(api.autograde("rnn", "ada", force=False))
+    assert "earlier release" not in succeeds(api.autograde("rnn", "ada"))
+    assert course.grades("ada")[QUESTION]["manual_score"] == 1
+
+    before = snapshot(course.root)
+    with pytest.raises(Unusable, match="cannot add or remove its cell cells-question-1"):
+        add(small_release, course.root, questions=False)
+    assert snapshot(course.root) == before
+
+
+def test_a_newer_submission_is_graded_again_under_the_courses_limits(course, small_release):
+    add(small_release, course.root, seconds=1)
+    api = course.api()
+    course.hand_in("ada", solved())
+    succeeds(api.autograde("rnn", "ada"))
+    course.hand_in("ada", edited(solved(), "cells.readout", first="while True: pass"), when="2030-01-02 10:00:00 UTC")
+    succeeds(api.autograde("rnn", "ada", force=False))
+    assert course.marks("ada")["cells.readout"] == 0 < course.marks("ada")["cells.sigmoid"]
+    assert "the limit of 1 s" in (course.root / "autograded/ada/rnn/cells.ipynb").read_text()
+
+
+def test_students_code_cannot_read_the_course(course):
+    secrets = ["gradebook.db", "source/rnn/cells.ipynb", "rnnlab-private/rnn/private/course/solutions/cells.py"]
+    modules = solved()
+    for exercise, secret in zip(("readout", "lstm_bias", "stack_weights"), secrets, strict=True):
+        modules = edited(modules, f"cells.{exercise}", first=f"raise ValueError(open({str(course.root / secret)!r}))")
+    course.hand_in("eve", modules)
+    succeeds(course.api().autograde("rnn", "eve"))
+    result = json.loads((course.root / "rnnlab-private/rnn/results/eve.json").read_text())
+    messages = [each["checks"][0]["message"] for each in result["exercises"] if each["status"] == "error"]
+    assert len(messages) == 3 and all("PermissionError" in message for message in messages)
+
+
+def test_a_fault_is_loud_stores_no_marks_and_stops_no_one_else(course, monkeypatch):
+    real = LocalJudges.grade
+
+    def grade(judges, job):
+        if b"unlucky" in job.files["cells"]:
+            raise GraderFault("the judge's process ended")
+        return real(judges, job)
+
+    monkeypatch.setattr(LocalJudges, "grade", grade)
+    course.hand_in("ada", {"cells.py": "# unlucky"})
+    course.hand_in("bob", solved(), when="last week")
+    course.hand_in("cy", solved())
+    log = fails(course.api().autograde("rnn", "*"))
+    assert "rnn of ada is NOT graded: the grader failed, not the student" in log
+    assert "rnn of bob is NOT graded: its timestamp.txt" in log and "Traceback" not in log
+    assert course.marks("ada") == course.marks("bob") == {} and min(course.marks("cy").values()) > 0
+    assert [path.name for path in (course.root / "autograded").iterdir()] == ["cy"]
+
+
+def test_nothing_is_graded_without_confinement_the_engine_or_a_whole_release(course, monkeypatch):
+    def refuse(judges, job):
+        raise Unconfined("Students' code cannot be confined here.")
+
+    monkeypatch.setattr(LocalJudges, "grade", refuse)
+    course.hand_in("ada", solved())
+    assert "cannot be confined" in fails(course.api().autograde("rnn", "ada"))
+    write(course.root, {"rnnlab-private/rnn/private/hidden.zip": "cut"})
+    assert "is damaged" in fails(course.api().autograde("rnn", "ada"))
+    assert course.marks("ada") == {} and not (course.root / "autograded").exists()
+    bare = NbGraderAPI(config=Config({"CourseDirectory": {"root": str(course.root)}}))
+    assert GUARD in fails(bare.autograde("rnn", "ada"))
+    assert set(course.marks("ada").values()) == {None}
+    assert GUARD in fails(bare.generate_assignment("rnn"))
+
+
+def test_a_source_that_would_leak_or_mislead_is_not_released(course):
+    api, source, released = course.api(), course.root / "source/rnn", snapshot(course.root / "release")
+    original = snapshot(source)
+    for files, cause in (
+        ({"exercises/cells.py": solved()["cells.py"]}, "has solutions in it"),
+        ({"mine/solved.py": solved()["cells.py"]}, "mine/solved.py holds the body of"),
+        ({"extra.ipynb": ordinary_notebook()}, "no kernel runs this assignment"),
+        ({"cells.ipynb": "{"}, "is not a notebook"),
+    ):
+        write(source, files)
+        assert cause in fails(api.generate_assignment("rnn"))
+        shutil.rmtree(source)
+        write(source, original)
+    edit_cells(source / "cells.ipynb", lambda _, find: find("cells-sigmoid")["metadata"]["nbgrader"].update(points=9))
+    assert "cells-sigmoid is worth 9 points" in fails(api.generate_assignment("rnn"))
+    assert snapshot(course.root / "release") == released
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "cause"),
+    [
+        ({"source/rnn/mine.ipynb": "{}"}, "rnn", "has an assignment rnn of its own"),
+        ({"nbgrader_config.py": "c.X = oops"}, "rnn", "NameError: name 'oops'"),
+        ({"nbgrader_config.py": "c.CourseDirectory.ignore = 3"}, "rnn", "'ignore' trait"),
+        ({"nbgrader_config.py": "c.CourseDirectory.include = ['*.ipynb']"}, "rnn", "include would keep"),
+        ({"nbgrader_config.py": "c.CourseDirectory.ignore = ['*.zip']"}, "rnn", "ignore would keep"),
+        ({"notes.txt": ""}, "../up", "cannot name an assignment"),
+        ({"notes.txt": ""}, "a+b", "cannot name an assignment"),
+    ],
+)
+def test_an_unfit_course_is_refused_and_left_as_it_was(small_release, tmp_path, files, name, cause):
+    folder = write(tmp_path / "course", files)
+    with pytest.raises(Unusable, match=cause):
+        add(small_release, folder, name)
+    assert snapshot(folder) == {path: text.encode() for path, text in files.items()}
