@@ -13,6 +13,7 @@ import torch
 from sklearn.ensemble import GradientBoostingRegressor
 from statsmodels.tsa.holtwinters import ExponentialSmoothing
 from statsmodels.tsa.statespace.sarimax import SARIMAX
+from threadpoolctl import threadpool_limits  # comes with scikit-learn
 from torch import Tensor, nn
 
 from exercises.given import Array
@@ -88,7 +89,7 @@ def _scaled(forecasting: ModuleType, series: Array) -> Scaled:
 
 
 def _classical(forecasting: ModuleType, history: Array) -> dict[str, Array]:
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), threadpool_limits(1):  # more threads only spin on matrices this small
         warnings.simplefilter("ignore")  # a fixed trend and pattern put the best parameters on their bounds
         smoothing = ExponentialSmoothing(history, trend="add", seasonal="add", seasonal_periods=PERIOD).fit()
         sarima = SARIMAX(history, order=(1, 1, 1), seasonal_order=(1, 1, 1, PERIOD)).fit(disp=False)
