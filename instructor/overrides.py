@@ -38,14 +38,14 @@ def read_overrides(folder: Path, students: Collection[str], points: Mapping[str,
             raise sheet.fault(row, "it is not UTF-8 text. Save the file as CSV UTF-8.")
         student = _look_up(student, names, "student", sheet, row)
         exercise = _look_up(exercise, exercises, "exercise", sheet, row)
-        value = number(score)
-        if value is None or not 0 <= value <= most[exercise]:
-            raise sheet.fault(row, f"the score {score!r} is not a number from 0 to {most[exercise]:g}.")
+        value = number(score)  # with a sign, it may be meant as a change to the mark
+        if value is None or score[0] in "+-" or not 0 <= value <= most[exercise]:
+            raise sheet.fault(row, f"the score {score!r} is not a number from 0 to {most[exercise]:g}, with no sign.")
         if not reason:
             raise sheet.fault(row, "it gives no reason. The student sees the reason in the feedback.")
         if reason.isdigit() and score.isdigit() and sheet.separator == ",":
             raise sheet.fault(row, f"{score},{reason} reads as two cells. Write {score}.{reason}, then a reason.")
-        by_hand = ByHand(abs(value), " ".join(reason.split()))
+        by_hand = ByHand(value, " ".join(reason.split()))
         if overrides.setdefault(student, {}).setdefault(exercise, by_hand) != by_hand:
             raise sheet.fault(row, f"{exercise} of {student} is already set further up. Keep one row.")
     return overrides
