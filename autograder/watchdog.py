@@ -20,6 +20,11 @@ class OutOfTime(KeyboardInterrupt):
     """Raised in the main thread. As a KeyboardInterrupt it gets past `except Exception`."""
 
 
+def _in_a_debugger() -> bool:
+    editors = sys.modules.get("pydevd")  # a Jupyter kernel imports it even if nobody is debugging
+    return debugging.is_set() or bool(editors and editors.get_global_debugger())
+
+
 def address_space() -> int:
     """This process's size in bytes, on Linux."""
     import resource
@@ -56,7 +61,7 @@ def time_limit(limits: Limits, filenames: set[str]) -> Iterator[None]:
             busy = time.process_time() - started
             # Idle threads of NumPy's BLAS add CPU time, so the wall clock has to agree.
             late = min(busy, ticks * TICK) > limits.seconds or ticks * TICK > limits.idle_seconds + 5 * busy
-            if late and not debugging.is_set() and "pydevd" not in sys.modules:
+            if late and not _in_a_debugger():
                 expired.set()
                 if sys.platform == "win32":
                     signal.raise_signal(signal.SIGINT)

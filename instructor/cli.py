@@ -78,13 +78,16 @@ def grade(
     max_files: MaxFiles = Sizes.files,
     max_python_size: MaxPythonSize = Sizes.python_megabytes,
     trust_submissions: Trust = False,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Grade on the Dask cluster of this scheduler.")
+    ] = None,
 ) -> None:
     """Grade a class."""
     from instructor.grading import Options, grade_class
     from instructor.summary import print_outcome
 
     sizes = Sizes(max_size, max_files, max_python_size)
-    options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust=trust_submissions)
+    options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions, cluster)
     outcome = grade_class(release, submissions, out, options)
     print_outcome(outcome, out)
     raise typer.Exit(1 if outcome.faults else 0)

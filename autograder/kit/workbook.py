@@ -25,7 +25,7 @@ _latest: list[Kit] = []
 def check(name: str) -> None:
     """Run one exercise's public checks. A failure goes to stderr: `nbgrader validate` sees it, and Run All goes on."""
     kit = _kit()
-    with _guarded():
+    with _silenced():
         verdict = kit.check(name)
         printed = kit.printed(name)
     lines = [line.text for line in exercise_lines(verdict, printed=printed)]
@@ -99,16 +99,9 @@ def _kit() -> Kit:
 
 
 @contextlib.contextmanager
-def _guarded() -> Iterator[None]:
-    """Run the student's code without its output, and with the time limit on."""
-    # The limit is lifted wherever pydevd is imported, but a kernel imports it even if nobody is debugging.
-    idle = "pydevd" in sys.modules and sys.modules["pydevd"].get_global_debugger() is None
-    hidden = {"pydevd": sys.modules.pop("pydevd")} if idle else {}
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            yield
-    finally:
-        sys.modules.update(hidden)
+def _silenced() -> Iterator[None]:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        yield
 
 
 def _exercises(kit: Kit, unit: str) -> list[str]:
@@ -116,13 +109,13 @@ def _exercises(kit: Kit, unit: str) -> list[str]:
 
 
 def _unsolved(kit: Kit, names: list[str]) -> list[str]:
-    with _guarded():
+    with _silenced():
         return [name for name in names if kit.check(name).result.status != "passed"]
 
 
 def _module(kit: Kit, unit: str) -> ModuleType:
     session = kit.session(kit.exercises[_exercises(kit, unit)[0]])
-    with contextlib.closing(session), _guarded():
+    with contextlib.closing(session), _silenced():
         session.load()
         return session.loader.module(unit)
 
