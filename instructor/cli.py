@@ -1,6 +1,7 @@
 """The commands. Each imports what it uses only when it runs, so that the others start fast."""
 
 import sys
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -87,7 +88,11 @@ def grade(
     from instructor.summary import print_outcome
 
     sizes = Sizes(max_size, max_files, max_python_size)
-    options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions, cluster)
+    options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions)
+    if cluster:
+        from instructor.cluster import ClusterJudges
+
+        options = replace(options, judges=lambda setup, _: ClusterJudges(cluster, setup, jobs))
     outcome = grade_class(release, submissions, out, options)
     print_outcome(outcome, out)
     raise typer.Exit(1 if outcome.faults else 0)

@@ -1,5 +1,6 @@
 """`rnnlab grade`: grades what has changed, and writes the class's files."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -29,7 +30,7 @@ class Options:
     limits: Limits = field(default_factory=Limits)
     sizes: Sizes = field(default_factory=Sizes)
     trust: bool = False
-    cluster: str | None = None
+    judges: Callable[[Setup, int], Judges] = LocalJudges
 
 
 @dataclass
@@ -52,7 +53,7 @@ def grade_class(release_path: Path, source: Path, out: Path, options: Options) -
     chosen = _chosen(submissions, options.only, source)
     by_hand = read_overrides(out, {*known, *students}, release.manifest.points)
     setup = Setup(str(release.private), options.limits, options.trust, secrets=_secrets(source, out))
-    with closing(_judges(setup, options, len(chosen))) as judges:
+    with closing(options.judges(setup, min(options.jobs or cores(), len(chosen)))) as judges:
         judges.grade(Job({}))  # proves the confinement before anything is written
         with outputs.taken():
             names = {submission.student for submission in chosen}
@@ -65,14 +66,6 @@ def grade_class(release_path: Path, source: Path, out: Path, options: Options) -
             pending = [student for student in state.pending if student in students and student not in names]
             outputs.save(msgspec.structs.replace(state, pending=pending))
     return outcome
-
-
-def _judges(setup: Setup, options: Options, submissions: int) -> Judges:
-    if options.cluster:
-        from instructor.cluster import ClusterJudges
-
-        return ClusterJudges(options.cluster, setup, options.jobs)
-    return LocalJudges(setup, min(options.jobs or cores(), submissions))
 
 
 def _chosen(submissions: list[Submission], only: list[str], source: Path) -> list[Submission]:
