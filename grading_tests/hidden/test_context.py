@@ -1,0 +1,93 @@
+from hypothesis import given
+
+from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, masking_inputs, sentences
+
+unit("context", order=10)
+
+# Room for a guard of up to 1e-8 in the softmax's denominator.
+exercise("context.attention", absolute=1e-6, relative=0)
+
+
+@check("context.mask_tokens", points=1)
+@given(case=masking_inputs(MASKING))
+def test_mask_tokens_chooses(student, case):
+    """hides just the tokens whose pick is below 0.15"""
+    (inputs, _), (expected, _) = with_reference(student.mask_tokens, *case)
+    assert_close(inputs, expected)
+
+
+@check("context.mask_tokens", points=1)
+@given(case=masking_inputs(ANY_ACTION))
+def test_mask_tokens_actions(student, case):
+    """masks, replaces or keeps a chosen token by its action"""
+    (inputs, _), (expected, _) = with_reference(student.mask_tokens, *case)
+    assert_close(inputs, expected)
+
+
+@check("context.mask_tokens", points=1)
+@given(case=masking_inputs(ANY_ACTION))
+def test_mask_tokens_labels(student, case):
+    """labels every chosen token with its original id, and no other"""
+    (_, labels), (_, expected) = with_reference(student.mask_tokens, *case)
+    assert_close(labels, expected)
+
+
+@check("context.mask_tokens", points=1)
+@given(case=masking_inputs(MASKING, padding="anywhere") | masking_inputs(MASKING, padding="anywhere", ones=True))
+def test_mask_tokens_real_only(student, case):
+    """chooses among the real tokens alone, also for sizes of 1"""
+    assert_agrees(student.mask_tokens, *case)
+
+
+@check("context.attention", points=2)
+@given(case=attention_inputs())
+def test_attention_weights(student, case):
+    """weights the keys by the softmax of the scaled dot products"""
+    (_, weights), (_, expected) = with_reference(student.attention, *case)
+    assert_close(weights, expected)
+
+
+@check("context.attention", points=1)
+@given(case=attention_inputs())
+def test_attention_outputs(student, case):
+    """gives the weighted mean of the values"""
+    (outputs, _), (expected, _) = with_reference(student.attention, *case)
+    assert_close(outputs, expected)
+
+
+@check("context.attention", points=2)
+@given(case=attention_inputs(padding="anywhere"))
+def test_attention_mask(student, case):
+    """gives padded keys no weight, and shares all of it among the real ones"""
+    assert_agrees(student.attention, *case)
+
+
+@check("context.attention", points=1)
+@given(case=attention_inputs(huge=True) | attention_inputs(padding="after", ones=True))
+def test_attention_extremes(student, case):
+    """is right for huge scores, and for sizes of 1"""
+    assert_agrees(student.attention, *case)
+
+
+@check("context.occurrence_vector", points=0.5)
+@given(case=sentences(pieces=[1]))
+def test_occurrence_of_one_piece(student, case):
+    """finds the vector of a word that is a single token"""
+    assert_agrees(student.occurrence_vector, *case)
+
+
+@check("context.occurrence_vector", points=1)
+@given(case=sentences(pieces=[1, 2, 3]))
+def test_occurrence_of_several_pieces(student, case):
+    """averages the vectors of a word's pieces"""
+    assert_agrees(student.occurrence_vector, *case)
+
+
+@check("context.occurrence_vector", points=0.5)
+@given(case=sentences(pieces=[1], missing=True))
+def test_occurrence_of_missing_word(student, case):
+    """raises ValueError for a word without tokens, and only for that"""
+    states, word_ids, present, missing = case
+    assert_agrees(student.occurrence_vector, states, word_ids, present)
+    assert_raises(ValueError, student.occurrence_vector, states, word_ids, missing)

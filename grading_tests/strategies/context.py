@@ -1,0 +1,39 @@
+"""Arguments for the context unit."""
+
+import numpy as np
+
+from grading_tests.strategies import floats
+from grading_tests.strategies.batches import axis_lengths, from_seed, padding_mask
+
+# Draws lie close to each threshold on both sides, but never on one.
+PICKS = [0.01, 0.11, 0.13, 0.149, 0.151, 0.19, 0.5, 0.97]
+MASKING = [0.02, 0.12, 0.4, 0.799]
+ANY_ACTION = [0.05, 0.5, 0.799, 0.801, 0.85, 0.899, 0.901, 0.99]
+
+
+@from_seed
+def masking_inputs(rng, actions, padding="none", ones=False):
+    shape = axis_lengths(rng, 2, ones)
+    ids, real = rng.integers(30, size=shape), padding_mask(rng, *shape, padding, shortest=0)
+    draws = rng.choice(PICKS, size=shape), rng.choice(actions, size=shape)
+    return ids, real, *draws, rng.integers(30, 60, size=shape), int(rng.integers(99, 104))
+
+
+@from_seed
+def attention_inputs(rng, padding=None, huge=False, ones=False):
+    B, Q, T, D, E = axis_lengths(rng, 5, ones)
+    queries, keys = floats(rng, B, Q, D), floats(rng, B, T, D)
+    if huge:  # all of a query's scores move by the same +900, -900 or 0, so its weights stay spread out
+        queries[:, :, 0], keys[:, :, 0] = rng.choice([-30, 0, 30], size=(B, Q)), round(30 * D**0.5)
+    mask = [padding_mask(rng, B, T, padding)] if padding else []
+    return queries, keys, floats(rng, B, T, E), *mask
+
+
+@from_seed
+def sentences(rng, pieces, missing=False):
+    """With `missing`, the wanted word lies beyond the end of the sentence, though not always beyond its tokens."""
+    words = int(rng.integers(1, 5))
+    word_ids = np.repeat(np.arange(words), rng.choice(pieces, size=words)).tolist()
+    word_ids = [None, *word_ids, *[None] * rng.integers(1, 3)]
+    wanted = [int(rng.integers(words)), *([words + int(rng.integers(2))] if missing else [])]
+    return floats(rng, len(word_ids), rng.integers(2, 4)), word_ids, *wanted
