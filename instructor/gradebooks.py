@@ -10,7 +10,7 @@ from instructor.sheets import Row, Sheet, number, read_sheet
 
 CANVAS, MOODLE = "canvas", "moodle"
 
-_ASSIGNMENT = re.compile(r"(.*?) ?\((\d+)\)", re.DOTALL)
+_ASSIGNMENT = re.compile(r"(.*?)\s?[(（](\d+)[)）]", re.DOTALL)
 _PARTICIPANT = re.compile(r"[^\d@]+?(\d+)\D?")  # "Participant 12", in any language
 _CANVAS_ID = re.compile(r"'?0*(\d+)(?:[.,]0+)?")
 _DECIMAL = re.compile(r"\d+([.,])\d{1,2}")
@@ -94,8 +94,8 @@ def _identifiers(sheet: Sheet) -> int:
     column = sheet.column("identifier") or 0
     if not any(_PARTICIPANT.fullmatch(row[column]) for row in sheet.body):
         raise Unusable(
-            f"{sheet.path} has no identifiers such as 'Participant 12'. In the assignment, choose Download grading "
-            "worksheet; the course's gradebook export will not do."
+            f"{sheet.path} has no identifiers such as 'Participant 12' in its first column. In the assignment, choose "
+            "Download grading worksheet, and keep its columns in order. The course's gradebook export will not do."
         )
     return column
 

@@ -20,7 +20,7 @@ from instructor.intake import Sizes, Submission, Unreadable, find_submissions, n
 from instructor.outputs import Outputs
 from instructor.overrides import read_overrides
 from instructor.publishing import Change, Publisher
-from instructor.terminal import track
+from instructor.terminal import errors, say, track
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ class _Run:
                 self._stopped = True
                 pool.shutdown(wait=False, cancel_futures=True)
                 self.judges.close()  # so that the threads end now, while the folder is still ours
+                say("Stopped. The same command carries on from here.", "yellow", errors)
                 raise
         return self.outcome
 

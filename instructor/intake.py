@@ -39,8 +39,8 @@ class Submission:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that some file system takes for the same."""
-    return unicodedata.normalize("NFC", name).casefold().strip()
+    """Equal for names that some file system, or a reader, takes for the same."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def read_submission(path: Path, sizes: Sizes) -> dict[str, bytes]:

@@ -56,6 +56,8 @@ class _Reader:
                 raise Unreadable("it holds a path that leads out of it, through ../")
             if not is_junk(node.name) and not (environment and node.name.lower() in _ENVIRONMENT_PARTS):
                 self._take(node, folder + node.name, zips)
+            elif len(self.others) < 4:
+                self.others.append(node.name)
 
     def _take(self, node: Node, path: str, zips: int) -> None:
         self._count += 1

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ def _cell(value: str | float) -> str | float:
 
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -93,7 +95,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise Unusable(f"{path} is not a file. {expected}")
     text = path.read_bytes().decode(errors="surrogateescape")  # what is not UTF-8 goes back out as it came
     if "\0" in text:
-        raise Unusable(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
+        raise Unusable(f"{path} holds NUL bytes, as a workbook or UTF-16 text does. Save it as CSV UTF-8.")
     sheets = []
     for separator in ",;\t|":
         rows = _rows(text.removeprefix(_BOM), separator)

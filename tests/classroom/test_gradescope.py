@@ -18,6 +18,8 @@ from pathlib import Path
 
 import pytest
 
+from autograder import plain
+from autograder.bank import Bank
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, zipped
 from tests.support import edited, rnnlab, write
 
@@ -141,9 +143,13 @@ def test_public_checks_show_at_once_and_marks_later(container, landlock):
     ]
 
 
-def test_what_shows_at_once_does_not_depend_on_the_hidden_checks(container):
-    # These sizes are an example of a hidden check alone.
-    trap = "if (vocabulary_size, embedding_size) == (10000, 32) and biases == 2 and cell == 'gru': raise KeyError"
+def test_what_shows_at_once_does_not_depend_on_the_hidden_checks(container, tiny_release):
+    def sizes(bank):
+        checks = Bank(tiny_release / "private" / bank).checks(MODEL)
+        return {tuple(plain.loads(call)[1][1:5]) for check in checks for call in check.calls}
+
+    secret = max(sizes("hidden.zip") - sizes("public.zip"))
+    trap = f"if (vocabulary_size, embedding_size, hidden_size, outputs) == {secret}: raise KeyError"
     right = container.grade({"parameters.py": RIGHT})
     wrong = container.grade(edited({"parameters.py": RIGHT}, MODEL, first=trap))
     assert wrong["score"] < right["score"] == 8

@@ -79,6 +79,7 @@ def test_a_bad_row_stops_the_run_before_anything_is_written(grade, graded, line,
         'student,exercise,score,reason\nZoë,total,7.5,"late, but ill"',
         "\ufeffStudent;Exercise;Score;Reason;\r\n;;;;\r\nZoë ;Total;7,50;late, but ill;\r\n;;;;\r\n",
         'sep=,\rOverrides,,,\rreason,score,exercise,student\r"late,\nbut ill","7,5",total,Zoe\u0308\r',
+        'student,exercise,score,reason\n\xa0Zoë,ｔｏｔａｌ,７．５,"late,\xa0but ill"',
         "student\texercise\tscore\treason\tby\nZoë\ttotal\t7.5\tlate, but ill\tme\n",
     ],
 )
