@@ -84,7 +84,7 @@ def spread(results: list[Result]) -> Spread | None:
 def outcomes(results: list[Result], exercises: Iterable[str]) -> dict[str, Counter[str]]:
     """For each of these exercises, how many students had each outcome."""
     counts: dict[str, Counter[str]] = {name: Counter() for name in exercises}
-    for result in results:
+    for result in filter(has_mark, results):
         for exercise in marked_exercises(result):
             if exercise.name in counts:  # a result from an earlier release may hold others
                 counts[exercise.name][outcome(exercise)] += 1

@@ -196,16 +196,16 @@ def test_feedback_gives_overrides_lateness_and_notes_but_not_the_instructors_dou
     assert "bob" not in page.content()
 
 
-def test_an_override_gives_an_unread_submission_a_mark_and_no_zeros(show):
+def test_an_unread_submission_shows_what_was_set_by_hand_and_no_zeros(show):
     whole, part = unread("fay", score=8.0, override=Override("marked on paper", 0)), unread("gus", score=4.0)
     part.exercises[0].score, part.exercises[0].override = 4.0, Override("shown in class", 0)
     page = show(pages.feedback(whole))
     assert texts(page, "#score, .override") == ["8 / 10", "Your instructor set your total to 8. marked on paper"]
     page = show(pages.feedback(part))
-    assert texts(page, "#score, .points") == ["4 / 10", "4 / 4"]
+    assert texts(page, "#score, .points") == ["No mark yet", "4 / 4"]
     page = show(pages.report([whole, part], POINTS))
-    assert texts(page, "#spread dd") == ["6", "6", "4", "8"]
-    assert texts(page, "#exercises td:last-child") == ["100%", "–"]
+    assert texts(page, "#spread dd") == ["8", "8", "8", "8"]
+    assert texts(page, "#exercises td:last-child") == ["–", "–"]
 
 
 @pytest.fixture(scope="module")
