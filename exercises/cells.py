@@ -18,7 +18,7 @@ def sigmoid(z: Array) -> Array:
     """Return 1 / (1 + e^-z) for each entry of z, an array of any shape.
 
     The result has the shape of z. It must be right, and never nan, for every finite z: 0 at z = -1000 and 1 at
-    z = 1000. An overflow warning on the way costs nothing.
+    z = 1000. Results are compared to about 1e-9, and an overflow warning on the way costs nothing.
 
     Example: sigmoid(np.array([0.0, 1.0, -1.0])) is about [0.5, 0.7311, 0.2689].
     """
@@ -132,7 +132,7 @@ def gru_step(x: Array, h: Array, update_gate: Gate, reset_gate: Gate, candidate:
 
     Sources differ in two places, so follow the formulas above:
     - Here z weights the candidate g. In PyTorch and Keras it weights the old state, so their z is our 1 - z.
-    - Here r scales the product h U, as in PyTorch, and no bias. Some texts scale h before the product.
+    - Here r scales the product h U only, and not b. Some texts scale h before the product.
     PyTorch packs the gates as r, z, candidate, with two biases each. Keras packs them as z, r, candidate.
 
     Example: with B = D = H = 1, h = [[0.5]], and all weights zero but the update gate's b = [1] and the candidate's

@@ -68,7 +68,8 @@ def cosine_similarity(a: Array, b: Array) -> Array:
 
     Where either vector is zero the similarity is 0, not NaN, and the other pairs are not affected.
 
-    PyTorch works along axis 1 by default, and guards the division with 1e-8; a guard that small is accepted here.
+    PyTorch works along axis 1 by default, and guards the division with 1e-8; a guard that small is accepted here,
+    and below, since the checks use no vector that is shorter than 0.1 but not zero.
     Keras's loss of this name has the opposite sign.
 
     Example: cosine_similarity(np.array([[4.0, 3.0], [-6.0, -8.0], [0.0, 0.0]]), np.array([3.0, 4.0]))
@@ -94,11 +95,11 @@ def nearest(table: Array, query: Array, k: int, exclude: Sequence[int] = ()) -> 
     table: (V, E). A row may be zero; its similarity is then 0.
     query: (E,), not zero.
     k: at least 1.
-    exclude: a list or tuple of ids that must not be returned. The next best rows take their places.
+    exclude: a list or tuple of valid ids, perhaps with repeats, to leave out. The next best rows take their places.
     Returns a list (or a 1-D array) of k ids, also for k = 1. If fewer than k rows remain, return all that do, best
     first; that may be none.
 
-    The checks hold no ties.
+    Ties are not graded.
 
     Example: with table = np.array([[1.0, 0.0], [5.0, 5.0], [0.0, 1.0], [-1.0, 0.0]]) and
     query = np.array([1.0, 0.2]), nearest(table, query, 2) is [0, 1], and
@@ -113,11 +114,11 @@ def analogy(table: Array, a: int, b: int, c: int, k: int = 1) -> list[int]:
         query = unit(b) - unit(a) + unit(c)      where unit(i) is row i of the table divided by its norm
 
     table: (V, E). Rows a, b and c are not zero. Another row may be; its similarity is then 0.
-    a, b, c: ids, which need not all differ.
+    a, b, c: ids, which need not all differ. The query that they give is not zero.
     Returns what `nearest` gives for that query with the ids a, b and c left out: a list (or a 1-D array) of k ids,
     best first, also for k = 1, and fewer if fewer remain.
 
-    The checks hold no ties.
+    Ties are not graded.
 
     Example: with table = np.array([[2.0, 0.0], [3.0, 4.0], [0.0, 5.0], [4.0, 3.0], [-1.0, 1.0]]),
     analogy(table, 0, 1, 2) is [4]. The query is [-0.4, 1.8]; row 2 is nearer to it, but is left out.

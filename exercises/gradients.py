@@ -13,7 +13,8 @@ def gradient_factor(w: float, steps: int) -> float:
     """Return the factor by which a gradient is scaled on its way back through `steps` steps of h' = w * h.
 
     Each step multiplies the gradient by w, so the factor is w to the power steps. w is a float, and may be negative,
-    zero or above 1. steps is 0 or more, and no steps give 1. Only finite results are graded.
+    zero or above 1. steps is 0 or more, and no steps give 1. Only finite results are graded, and those
+    below 1e-300 only where w is a power of 1/2.
 
     Work in float64 and do not round: a tiny result is compared by its relative error, so 0 does not pass for it. With
     w = 0.5, 500 steps give 3.05e-151, which is not zero. 1074 steps give 5e-324, the smallest positive float64, and
@@ -91,8 +92,8 @@ def clip_by_global_norm(gradients: list[Array], max_norm: float) -> list[Array]:
     global norm becomes max_norm. That shortens the step and keeps its direction. Otherwise the values stay as they are,
     also when all of them are zero; these arrays need not be copies.
 
-    gradients is a list as in global_norm, and max_norm is positive. Return a list of arrays with the same shapes, in
-    the same order. Do not change the list or the arrays that you were given.
+    gradients is a list as in global_norm, and max_norm is 0.5 or more. Return a list of arrays with the same shapes,
+    in the same order. Do not change the list or the arrays that you were given.
 
     PyTorch's clip_grad_norm_ works in place, and divides by the norm plus 1e-6; that small difference is accepted here.
     In Keras this is global_clipnorm, whereas clipnorm treats each array on its own.

@@ -15,8 +15,8 @@ def recurrent_parameters(cell: str, input_size: int, hidden_size: int, biases: i
     The candidate counts as a gate, so cell = "rnn" has one gate, "gru" has three and "lstm" has four. Raise ValueError
     for any other name, also for "LSTM" in capitals.
 
-    Keras has one bias in its SimpleRNN and LSTM but by default two in its GRU, so for the sizes below it counts 274,944
-    where the equations give 274,176.
+    Keras has one bias in its SimpleRNN and LSTM but by default two in its GRU, so for a GRU of the example's size it
+    counts 274,944 (biases = 2), where the equations give 274,176.
 
     Example: recurrent_parameters("rnn", 100, 256) is 91,392. For "gru" it is 274,176 and for "lstm" 365,568.
     """

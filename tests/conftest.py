@@ -36,3 +36,8 @@ def release(release_of):
 @pytest.fixture(scope="session")
 def small_release(release_of):
     return release_of(",".join(SMALL))
+
+
+@pytest.fixture(scope="session")
+def whole_release(release_of):
+    return release_of("all")
