@@ -123,7 +123,7 @@ def _next_block(program: Program, start: int, ends: list[int]) -> tuple[list[Sta
                 return _next_block(program, start, [line - 1])
             if lines[start].startswith("@") and not any(map(_DEFINITION.match, lines[start:end])) and end != ends[-1]:
                 continue
-            faults.append((line, f"{type(error).__name__}: {reason}", end))
+            faults.append((line, reason, end))
             if not _GOES_ON.search(reason):
                 break
     line, fault, end = faults[0]

@@ -72,7 +72,7 @@ def rows(release, victim, port, pid):
         ),
         "global randomness": first("import random; return np.random.rand(4 * hidden_size) + random.random()", "failed"),
         "syntax error": first("x = (1 +", "error", "cells.py, line"),
-        "indentation error": first("x = 1\n    y = 2", "error", "IndentationError"),
+        "indentation error": first("x = 1\n    y = 2", "error", "unexpected indent"),
         "syntax error in a helper": first("if z > 0\n    pass", "error", "SyntaxError", exercise="cells.sigmoid"),
         "scratch raises": top("print(sigmoid(undefined))", "NameError"),
         "scratch asks": top("name = input('who? ')", "input()"),

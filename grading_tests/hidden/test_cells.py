@@ -30,7 +30,7 @@ exercise("cells.stack_weights", early=True)
 @given(z=vectors)
 @example(z=np.array([-1.5, 0.0, 0.5]))
 def test_sigmoid_values(student, z):
-    """follows the formula below, at and above zero"""
+    """follows the formula for negative, zero and positive z"""
     assert_agrees(student.sigmoid, z)
 
 
