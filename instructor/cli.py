@@ -164,6 +164,18 @@ def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     say(f"Copied the course, answers included, to {path}.\nRelease it with: rnnlab release DIR --course {path}")
 
 
+@app.command()
+def mutate(
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    seed: Annotated[int, Option(help="Decides which cases are drawn, as in a release.")] = 0,
+) -> None:
+    """List the mutants of the reference that the hidden checks let through."""
+    from instructor import mutation as job
+
+    raise typer.Exit(job.mutate(course, units, seed))
+
+
 @app.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 def experiment(
     words: Annotated[list[str] | None, Argument(metavar="[NAME] [OPTIONS]")] = None,
