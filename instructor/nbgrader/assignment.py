@@ -39,8 +39,12 @@ class Assignment:
     def settings_file(self) -> Path:
         return self.home / _SETTINGS
 
+    @property
+    def results(self) -> Path:
+        return self.home / "results"
+
     def result_file(self, student: str) -> Path:
-        return self.home / "results" / f"{student}.json"
+        return self.results / f"{student}.json"
 
     def folder(self, step: str, student: str = ".") -> Path:
         """The folder of one of nbgrader's steps: source, release, submitted or autograded."""

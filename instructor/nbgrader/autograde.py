@@ -49,7 +49,7 @@ class Converter(Autograde):
         self._ours = {assignment: _students(assignment) for assignment in asked_for(self.coursedir)}
         folders = {each.folder("submitted", student) for each, students in self._ours.items() for student in students}
         asked = glob.glob(self._format_source(self.coursedir.assignment_id, self.coursedir.student_id))  # noqa: PTH207
-        self.assignments = {}
+        self.assignments: dict[str, list[str]] = {}
         if not folders or set(map(Path, asked)) - folders:
             with suppress(*[NbGraderException] * bool(folders)):
                 super().init_notebooks()

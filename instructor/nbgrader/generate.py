@@ -18,7 +18,7 @@ from autograder.release import open_release
 from instructor.files import read_tree
 from instructor.leaks import prove_no_leak
 from instructor.nbgrader.assignment import PRIVATE, Assignment, asked_for
-from instructor.nbgrader.cells import Notebook, is_answer, question_number, require_points
+from instructor.nbgrader.cells import Notebook, is_answer, question_number, require_points, role
 from instructor.workbooks import UNANSWERED
 
 GUARD = (
@@ -77,14 +77,15 @@ def _check_source(assignment: Assignment) -> None:
     release = open_release(assignment.private)
     require_points(cells, release.manifest.points, source, remedy)
     # In nbgrader, source/ is where solutions belong. But it strips them from notebooks only.
-    course, modules = Course(release.private / "course"), read_tree(source, "**/*.py")
+    course, texts = Course(release.private / "course"), read_tree(source, "**/*.py", "**/*.md", "**/*.txt")
     for unit in release.units:
-        stub, now = course.stub(unit).read_bytes(), modules.get(f"exercises/{unit}.py", b"")
+        stub, now = course.stub(unit).read_bytes(), texts.get(f"exercises/{unit}.py", b"")
         if now.count(_UNSOLVED) < stub.count(_UNSOLVED) or b"BEGIN SOLUTION" in now:
             raise Unusable(
                 f"{source / 'exercises' / unit}.py is missing or has solutions in it, which nbgrader would hand out. "
                 "Move it away, and run `rnnlab nbgrader` again."
             )
     released = assignment.settings().files
-    added = {name: data for name, data in modules.items() if name not in released}
-    prove_no_leak(course, release.units, added)
+    added = {name: data for name, data in texts.items() if name not in released}
+    shown = [cell for cell in cells if not is_answer(cell) and not role(cell).get("task")]  # nbgrader strips the rest
+    prove_no_leak(course, release.units, added | {"*.ipynb": json.dumps({"cells": shown}).encode()})

@@ -101,15 +101,22 @@ def _grade_ids(files: Mapping[str, bytes]) -> Iterator[str]:
 
 
 def _copy_private(release: Release, assignment: Assignment) -> None:
-    shared = assignment.course.groupshared
-    assignment.home.mkdir(parents=True, exist_ok=True)
-    if assignment.home.stat().st_mode & 0o7777 != (mode := 0o2770 if shared else 0o700):
-        assignment.home.chmod(mode)
+    assignment.results.mkdir(parents=True, exist_ok=True)
+    _restrict(assignment)  # before the answers arrive
     staging = assignment.private.with_suffix(PARTIAL)
     shutil.rmtree(staging, ignore_errors=True)
     write_tree(staging, {name: (release.private / name).read_bytes() for name in (*release.manifest.files, MANIFEST)})
     shutil.rmtree(assignment.private, ignore_errors=True)
     staging.rename(assignment.private)
+    _restrict(assignment)
+
+
+def _restrict(assignment: Assignment) -> None:
+    """Open the private folders to their owner alone or, in a shared course, to the instructors' group."""
+    mode = 0o2770 if assignment.course.groupshared else 0o700
+    for folder in (assignment.home.parent, *assignment.home.glob("**/")):
+        if folder.stat().st_mode & 0o7777 != mode:  # only its owner may set a mode, even to the same
+            folder.chmod(mode)
 
 
 def _update_source(assignment: Assignment, files: Mapping[str, bytes], earlier: Mapping[str, str]) -> list[str]:

@@ -74,6 +74,19 @@ def test_the_command_keeps_its_options_but_never_trust(small_release, tmp_path):
     assert changed == ["rnnlab-private/rnn/settings.json"]
 
 
+@pytest.mark.parametrize(("shared", "mode"), [(False, 0o700), (True, 0o2770)])
+def test_the_private_half_is_for_instructors_only(small_release, tmp_path, shared, mode):
+    add(small_release, write(tmp_path, {"nbgrader_config.py": f"c.CourseDirectory.groupshared = {shared}"}))
+    assert {folder.stat().st_mode & 0o7777 for folder in tmp_path.glob("rnnlab-private/**/")} == {mode}
+
+
+def test_without_rnnlab_the_rest_of_the_configuration_still_loads(small_release, tmp_path, monkeypatch, capsys):
+    course = add(small_release, tmp_path / "deep101")
+    monkeypatch.setitem(sys.modules, "instructor.nbgrader", None)
+    assert course.config().CourseDirectory.course_id == "deep101"
+    assert "rnnlab is not installed beside nbgrader" in capsys.readouterr().out
+
+
 def test_two_releases_share_a_course(course, release_of):
     add(release_of("parameters"), course.root, "week 2", questions=False)
     api = course.api()
@@ -220,6 +233,8 @@ def test_a_source_that_would_leak_or_mislead_is_not_released(course):
         assert cause in fails(api.generate_assignment("rnn"))
         shutil.rmtree(source)
         write(source, original)
+    edit_cells(source / "cells.ipynb", lambda _, find: find(QUESTION).update(metadata={}))
+    assert "holds the model answer" in fails(api.generate_assignment("rnn"))
     edit_cells(source / "cells.ipynb", lambda _, find: find("cells-sigmoid")["metadata"]["nbgrader"].update(points=9))
     assert "cells-sigmoid is worth 9 points" in fails(api.generate_assignment("rnn"))
     assert snapshot(course.root / "release") == released
