@@ -75,7 +75,7 @@ def _current_results(outputs: Outputs) -> list[Result]:
     if damaged := next((student for student in students if not outputs.load(student)), None):
         raise Unusable(f"The result of {damaged} in {outputs.folder} is damaged. Run `rnnlab grade` again.")
     publisher = Publisher(outputs, state, read_overrides(outputs.folder, students, state.points))
-    results = publisher.stored(students)
+    results = [publisher.student(result) for result in map(outputs.load, students) if result]
     publisher.whole_class(results)
     return results
 

@@ -22,6 +22,8 @@ from instructor.overrides import read_overrides
 from instructor.publishing import Change, Publisher
 from instructor.terminal import errors, say, track
 
+_DAMAGED = "its stored result was damaged; grade the submission again"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -59,7 +61,11 @@ def grade_class(release_path: Path, source: Path, out: Path, options: Options) -
             names = {submission.student for submission in chosen}
             publisher = Publisher(outputs, state := outputs.begin(release, names), by_hand)
             outcome = _Run(release, setup, judges, publisher, again=bool(options.only)).grade_all(chosen)
-            others = publisher.stored([student for student in outputs.students() if student not in names])
+            others = [
+                publisher.student(outputs.load(student) or grader.ungraded(student, release, _DAMAGED))
+                for student in outputs.students()
+                if student not in names
+            ]
             outcome.absent = [result.student for result in others if result.student not in students]
             outcome.results += others
             outcome.changes = publisher.whole_class(outcome.results)

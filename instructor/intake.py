@@ -16,7 +16,7 @@ from autograder.modules import Modules, find_modules, is_python
 from autograder.release import Release
 from instructor.downloads import Bundle, lms_bundles
 from instructor.nodes import FILE, FOLDER, Node, Unreadable, in_zip, on_disk
-from instructor.reading import python_files
+from instructor.reading import is_environment, python_files
 from instructor.sizes import Sizes
 
 __all__ = ["Sizes", "Submission", "Unreadable", "find_submissions", "name_key", "read_submission", "require_modules"]
@@ -122,11 +122,20 @@ def _holds_work(nodes: list[Node]) -> bool:
 
 
 def _is_one_students(nodes: list[Node]) -> bool:
-    folders = {node.name.lower() for node in nodes if node.kind == FOLDER}
+    if not _holds_work(nodes):
+        return False
+    folders = {node.name.lower() for node in nodes if node.kind == FOLDER and not _is_only_environment(node)}
     others = (folders | {node.name.lower() for node in nodes if node.is_zip}) - {"exercises", "exercises.zip"}
     if "exercises" in folders and ("grading_tests" in folders or not others):
         return True
     return sum(node.kind == FILE and is_python(node.name) for node in nodes) > len(others)
+
+
+def _is_only_environment(folder: Node) -> bool:
+    try:
+        return is_environment(inside := folder.children()) and not _holds_work(inside)
+    except OSError:  # one student's trouble, which is told when their turn comes
+        return False
 
 
 def _plain_bundle(node: Node) -> Bundle:

@@ -38,9 +38,6 @@ class Publisher:
         result.attention = unsettled(result)
         return result
 
-    def stored(self, students: list[str]) -> list[Result]:
-        return [self.student(result) for result in map(self.outputs.load, students) if result]
-
     def whole_class(self, results: list[Result]) -> list[Change] | None:
         """Sorts the results. Returns the changes since the release before, if there was one."""
         folder = self.outputs.folder

@@ -39,6 +39,11 @@ def python_files(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
     return reader.files
 
 
+def is_environment(nodes: list[Node]) -> bool:
+    """Whether these are the entries of a virtual environment."""
+    return any(node.name in _ENVIRONMENT_MARKS for node in nodes)
+
+
 class _Reader:
     def __init__(self, sizes: Sizes) -> None:
         self.sizes = sizes
@@ -50,7 +55,7 @@ class _Reader:
     def take_all(self, nodes: list[Node], folder: str, zips: int) -> None:
         if folder.count("/") > MOST_FOLDERS_DEEP:
             raise Unreadable(f"its folders are nested more than {MOST_FOLDERS_DEEP} deep")
-        environment = any(node.name in _ENVIRONMENT_MARKS for node in nodes)
+        environment = is_environment(nodes)
         for node in nodes:
             if node.name == "..":
                 raise Unreadable("it holds a path that leads out of it, through ../")

@@ -48,6 +48,11 @@ def test_late_work_may_come_in_a_folder_of_its_own(grade, tmp_path):
     outcome = grade(write(tmp_path / "late", {"di/parameters.py": RIGHT}), tmp_path / "out")
     assert outcome.absent == ["ada", "bo", "cy"]
     assert scores(tmp_path / "out") == {"ada": 8, "bo": 4, "cy": None, "di": 8}
+    write(tmp_path / "out", {"results/bo.json": "{"})
+    with pytest.raises(Unusable, match="damaged"):
+        export_to_canvas(tmp_path)
+    grade(tmp_path / "late", tmp_path / "out")
+    assert "damaged" in grades(tmp_path / "out")["bo"]["note"]
 
 
 def test_only_grades_one_student_afresh_and_keeps_the_rest(grade, tmp_path):
@@ -191,7 +196,7 @@ def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_rele
     source, out, scratch = write(tmp_path / "class", files), tmp_path / "out", tmp_path / "scratch"
     scratch.mkdir()
     command = [sys.executable, "-m", "instructor", "grade", tiny_release, source, "--out", out, "--jobs", "2"]
-    for moment in (lambda: len(processes_marked(scratch)) > 1, lambda: len(list(out.glob("results/*.json"))) >= 2):
+    for moment in (lambda: len(processes_marked(scratch)) > 2, lambda: len(list(out.glob("results/*.json"))) >= 2):
         with subprocess.Popen(
             command,
             env=os.environ | {"TMPDIR": str(scratch)},

@@ -199,6 +199,7 @@ def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path_factory, damage):
     ("files", "message"),
     [
         (WORK, "one student's work"),
+        (WORK | JUNK, "one student's work"),
         ({"parameters.py": RIGHT, "notes.pdf": ""}, "one student's work"),
         (WORK | {"grading_tests/x.py": "", "autograder/x.py": "", "workbooks/x.ipynb": ""}, "one student's work"),
         ({".DS_Store": ""}, "no submissions"),
