@@ -1,0 +1,1 @@
+"""Times rnnlab beside stock nbgrader, Otter and plain pytest. Run: python -m benchmarks"""

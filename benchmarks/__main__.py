@@ -1,0 +1,143 @@
+"""Times every tool in one run, and prints the tables of docs/speed.md."""
+
+import csv
+import hashlib
+import os
+import shutil
+import statistics
+import tempfile
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.interpreter import cores
+from benchmarks.measure import Cost, measure, median
+from benchmarks.peers import Peers, gradebook_scores, tool
+from benchmarks.synthetic_class import Modules, synthetic_class
+from instructor.files import read_tree, write_tree
+
+RNNLAB = tool("rnnlab")
+
+
+def main(
+    students: Annotated[int, typer.Option(help="Submissions for `rnnlab grade`.")] = 200,
+    nbgrader: Annotated[int, typer.Option(help="The first so many, for nbgrader, stock and with our engine.")] = 50,
+    others: Annotated[int, typer.Option(help="The first so many, for Otter and plain pytest.")] = 5,
+    seed: int = 0,
+) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        _Benchmark(Path(scratch), students, seed).run(nbgrader, others)
+
+
+class _Benchmark:
+    def __init__(self, folder: Path, size: int, seed: int) -> None:
+        self.folder, self.release = folder, folder / "release0"
+        print(
+            f"{cores()} cores;", ", ".join(f"{name} {version(name)}" for name in ("nbgrader", "otter-grader", "pytest"))
+        )
+        print("\n| command | submissions | wall s | CPU s | peak MB |\n|---|--:|--:|--:|--:|")
+        self.releasing = _row(
+            "`rnnlab release`", 0, median(lambda n: measure([RNNLAB, "release", folder / f"release{n}"]), 3)
+        )
+        self.students = synthetic_class(self.release, size, seed)
+
+    def first(self, count: int) -> dict[str, Modules]:
+        return dict(islice(self.students.items(), count))
+
+    def run(self, some: int, few: int) -> None:
+        size, peers = len(self.students), Peers(self.release, self.folder / "peers")
+        demo = _row(
+            "`rnnlab demo`", 9, median(lambda n: measure([RNNLAB, "demo", "--out", self.folder / f"demo{n}"]), 3)
+        )
+        whole = _row("`rnnlab grade`", size, self.grade("class", size))
+        one = _row("`rnnlab grade`", 1, median(lambda n: self.grade(f"one{n}", 1), 5))
+        ours, stored = self.under_nbgrader(some)
+        _row("`nbgrader autograde`, our engine", some, ours)
+        stock, stock_scores = peers.nbgrader("some", self.first(some))
+        _row("`nbgrader autograde`, stock", some, stock)
+        three = _row("`nbgrader autograde`, stock", 3, peers.nbgrader("three", self.first(3))[0])
+        stock_one = _row(
+            "`nbgrader autograde`, stock", 1, median(lambda n: peers.nbgrader(f"one{n}", self.first(1))[0], 3)
+        )
+        otter, otter_scores = peers.otter(self.first(few))
+        _row("`otter run`", few, otter)
+        plain = _row("plain `pytest`", few, peers.pytest(self.first(few)))
+        kit, bare = self.kit()
+        our_help, their_help = _help("rnnlab"), _help("pytest")
+        rate = size / whole.wall
+        print("\n| through | against | target | measured |\n|---|---|--:|--:|")
+        for through, against, target, ratio in [
+            (f"`rnnlab grade`, {size}", "stock nbgrader, submissions a second", "20×", rate * stock.wall / some),
+            (f"`rnnlab grade`, {size}", "`otter run`, submissions a second", "", rate * otter.wall / few),
+            (f"`rnnlab grade`, {size}", "plain pytest, submissions a second", "", rate * plain.wall / few),
+            (f"`nbgrader autograde`, {some}", "stock nbgrader", "5×", stock.wall / ours.wall),
+            ("`rnnlab grade`, 1", "stock nbgrader on one", "4×", stock_one.wall / one.wall),
+            ("the solved kit's `pytest`", "one test that imports NumPy", "0.5×", bare.wall / kit.wall),
+            ("`rnnlab release`", "stock nbgrader on three", "1×", three.wall / self.releasing.wall),
+            ("`rnnlab demo`", "stock nbgrader on three", "1×", three.wall / demo.wall),
+            ("`rnnlab --help`", "`pytest --help`", "1×", their_help.wall / our_help.wall),
+        ]:
+            print(f"| {through} | {against} | {target} | {ratio:.2f}× |")
+        self.compare_marks({"nbgrader with our engine": stored, "stock nbgrader": stock_scores, "Otter": otter_scores})
+
+    def grade(self, name: str, count: int) -> Cost:
+        for student, modules in self.first(count).items():
+            write_tree(self.folder / name / student / "exercises", _files(modules))
+        return measure([RNNLAB, "grade", self.release, self.folder / name, "--out", self.folder / f"{name}-out"])
+
+    def under_nbgrader(self, count: int) -> tuple[Cost, dict[str, float]]:
+        course = self.folder / "course"
+        measure([RNNLAB, "nbgrader", self.release, course])
+        measure([tool("nbgrader"), "generate_assignment", "rnn"], cwd=course)
+        for student, modules in self.first(count).items():
+            submitted = shutil.copytree(course / "release" / "rnn", course / "submitted" / student / "rnn")
+            write_tree(submitted / "exercises", _files(modules))
+        return measure([tool("nbgrader"), "autograde", "rnn"], cwd=course), gradebook_scores(course)
+
+    def kit(self) -> tuple[Cost, Cost]:
+        kit, bare = shutil.copytree(self.release / "student", self.folder / "kit"), self.folder / "bare"
+        write_tree(kit / "exercises", read_tree(self.release / "private/course/solutions", "[!_]*.py"))
+        write_tree(bare, {"test_one.py": b"import numpy\ndef test_one():\n    assert numpy.ones(1).sum() == 1\n"})
+        runs = [
+            (measure([tool("pytest")], cwd=kit, env=_BARE), measure([tool("pytest")], cwd=bare, env=_BARE))
+            for _ in range(9)
+        ]
+        ours, theirs = (statistics.median(costs) for costs in zip(*runs, strict=True))
+        return _row("the solved kit's `pytest`", 0, ours), _row("`pytest`, one test that imports NumPy", 0, theirs)
+
+    def compare_marks(self, others: dict[str, dict[str, float]]) -> None:
+        table = (self.folder / "class-out" / "grades.csv").read_text()
+        ours = {row["student"]: float(row["score"]) for row in csv.DictReader(table.splitlines())}
+        digest = hashlib.sha256(table.encode()).hexdigest()[:12]
+        full = list(ours.values()).count(100)
+        print(f"\nMean mark {statistics.mean(ours.values()):.1f}; {full} with full marks; grades.csv {digest}")
+        for name, scores in others.items():
+            same = sum(abs(score - ours[student]) < 1e-6 for student, score in scores.items())
+            agreed = sum((score > 99.999) == (ours[student] == 100) for student, score in scores.items())
+            print(f"{name}: the same mark for {same} of {len(scores)}; the same answer to 'full marks?' for {agreed}")
+
+
+_BARE = os.environ | {
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"
+}  # a student's pytest has none of this environment's plugins
+
+
+def _help(name: str) -> Cost:
+    return _row(f"`{name} --help`", 0, median(lambda _: measure([tool(name), "--help"], env=_BARE), 9))
+
+
+def _files(modules: Modules) -> dict[str, bytes]:
+    return {f"{unit}.py": source.encode() for unit, source in modules.items()}
+
+
+def _row(command: str, submissions: int, cost: Cost) -> Cost:
+    memory = f"{cost.megabytes:.0f}" if cost.wall > 0.5 else ""  # a shorter run may fall between two samples
+    print(f"| {command} | {submissions or ''} | {cost.wall:.2f} | {cost.cpu:.2f} | {memory} |", flush=True)
+    return cost
+
+
+if __name__ == "__main__":
+    typer.run(main)
