@@ -23,14 +23,11 @@ softmax(
     "The maximum is taken along the first axis; each row lies along the last.",
     (PEAK, "logits.max(axis=0, keepdims=True)"),
 )
-softmax(
-    "Rows are shifted by their smallest logit, so exp can still overflow; shift by the largest.",
-    (PEAK, PEAK.replace("max", "min")),
-)
-softmax(
-    "Rows are shifted by their mean, so exp can still overflow; shift by the largest logit.",
-    (PEAK, PEAK.replace("max", "mean")),
-)
+for lower in ("min", "mean"):
+    softmax(
+        "Rows are shifted by less than their largest logit, so exp can still overflow.",
+        (PEAK, PEAK.replace("max", lower)),
+    )
 softmax(
     "The row's maximum is added, so exp overflows sooner; it should be subtracted.", ("logits - peak", "logits + peak")
 )
