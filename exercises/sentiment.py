@@ -65,7 +65,8 @@ def train_step(
 ) -> float:
     """Train the model on one batch, and return the loss that it had before the update, as a Python float.
 
-    model: any module for which model(ids) gives logits z of shape (B,). B may be 1.
+    model: any module for which model(ids) gives logits z of shape (B,). B may be 1. Some of its parameters may be
+    frozen, and so have no gradient.
     optimizer: any optimizer over the model's parameters. It takes exactly one step, which changes the model.
     labels: (B,), each 0.0 or 1.0, already of the logits' dtype.
 

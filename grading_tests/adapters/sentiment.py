@@ -121,8 +121,9 @@ class _WordScores(nn.Module):
 
 
 @_in_float64
-def _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum):
+def _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum=0.0, frozen_scores=False):
     model = _WordScores(scores, bias)
+    model.scores.requires_grad_(not frozen_scores)
     optimizer = torch.optim.SGD(model.parameters(), learning_rate, momentum)
     losses = [train_step(model, optimizer, torch.from_numpy(ids), _floats(labels), max_norm) for ids, labels in batches]
     return losses, {"scores": model.scores, "bias": model.bias}
@@ -130,12 +131,12 @@ def _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum)
 
 def returned_loss(train_step, ids, labels, scores, bias):
     """What one step returns, for a model whose logit is the bias plus the scores of the review's words."""
-    return _train(train_step, [(ids, labels)], 1000.0, scores, bias, 0.5, 0.0)[0][0]
+    return _train(train_step, [(ids, labels)], 1000.0, scores, bias, 0.5)[0][0]
 
 
-def weights_after(train_step, batches, max_norm, scores, bias, learning_rate, momentum=0.0):
+def weights_after(train_step, batches, max_norm, scores, bias, learning_rate, momentum=0.0, frozen_scores=False):
     """That model's parameters after one step of SGD on each batch of (ids, labels)."""
-    return _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum)[1]
+    return _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum, frozen_scores)[1]
 
 
 def probe(probe_words, words, vocabulary, scores, bias):

@@ -64,7 +64,8 @@ def test_model_padding_at_the_end(student, rng):
 def test_model_padding_at_the_front(student, rng):
     """is not moved by padding at the front, also beside rows that are padded at the end"""
     for cell in GATES:
-        assert_agrees(student.logits, cell, padded_reviews(rng, front=True), model_weights(rng, cell, 1))
+        ids = padded_reviews(rng, front=True, wide=cell == "gru")
+        assert_agrees(student.logits, cell, ids, model_weights(rng, cell, 1))
 
 
 @check("sentiment.SentimentModel", points=1)
@@ -126,11 +127,12 @@ def test_step_twice(student, rng):
 @few_cases
 @given(rng=generators)
 def test_step_edges(student, rng):
-    """copes with a batch of one, and with a logit that is far out on the wrong side"""
-    scores, _ = word_scores(rng)
+    """copes with a batch of one, a logit that is far out on the wrong side, and a frozen parameter"""
+    scores, bias = word_scores(rng)
     ids = full_reviews(rng, 1, 2)
     assert_agrees(student.returned_loss, ids, np.array([0.0]), scores, 50.0)
     assert_agrees(student.weights_after, [(ids, np.array([1.0]))], 1000.0, scores, -50.0, 0.5)
+    assert_agrees(student.weights_after, [batch(rng, 3)], 1000.0, scores, bias, 0.5, frozen_scores=True)
 
 
 @check("sentiment.majority_baseline", points=0.75)

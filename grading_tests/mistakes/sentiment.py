@@ -99,6 +99,11 @@ step(
     "Each parameter is clipped by its own norm; use one norm over all of them.",
     (CLIP, "for each in model.parameters(): nn.utils.clip_grad_norm_(each, max_norm)"),
 )
+for use in ("each.grad ** 2", "each.grad * each.grad", "each.grad.norm()", "each.grad.pow(2)", "each.grad.data"):
+    step(
+        "A frozen parameter's gradient is None; leave it out when you clip.",
+        (CLIP, f"[{use} for each in model.parameters()]; {CLIP}"),
+    )
 step("The limit is fixed at 1; use `max_norm`.", ("(), max_norm)", "(), 1.0)"))
 step("The model never changes: no step is taken, or the gradient is cleared before it.", ("optimizer.step()", "pass"))
 step("The loss is summed over the batch; it should be the mean.", ("ids), labels)", "ids), labels, reduction='sum')"))

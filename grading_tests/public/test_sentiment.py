@@ -66,6 +66,13 @@ def test_train_step_far_out(student):
     assert_close(student.returned_loss(BLANK, np.array([0.0]), NO_SCORES, 50.0), 50.0)
 
 
+@check("sentiment.train_step")
+def test_train_step_frozen(student):
+    """trains a model of which a part is frozen"""
+    after = student.weights_after([(BLANK, POSITIVE)], 0.2, NO_SCORES, 0.0, 1.0, frozen_scores=True)
+    assert_close(after["bias"], [0.2])
+
+
 @check("sentiment.majority_baseline")
 def test_majority_baseline_example(student):
     """gives the worked example"""

@@ -34,10 +34,11 @@ def full_reviews(rng, count, steps):
     return rng.permutation(np.resize(np.arange(1, ROWS), count * steps)).reshape(count, steps)
 
 
-def padded_reviews(rng, front):
+def padded_reviews(rng, front, wide=False):
     """Four reviews, not sorted by length, one of a single word. Often even the longest is padded."""
     lengths = [2, 4, 1, 3] if rng.random() < 0.5 else [1, 3, 2, 4]
-    ids = full_reviews(rng, 4, int(rng.choice([4, 5, 5])))
+    # Only in rows of more than 16 ids does a sort that is not stable mix up the words.
+    ids = full_reviews(rng, 4, int(rng.choice([18, 21] if wide else [4, 5, 5])))
     for row, length in enumerate(lengths):
         ids[row, length:] = PAD
         if front and row != 3:
