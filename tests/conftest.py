@@ -1,8 +1,10 @@
 import fcntl
 import os
+import shutil
 
 import hypothesis
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.support import SMALL, rnnlab
 
@@ -41,3 +43,11 @@ def small_release(release_of):
 @pytest.fixture(scope="session")
 def whole_release(release_of):
     return release_of("all")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "these tests need Chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -2,10 +2,8 @@
 
 import copy
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from autograder.errors import GraderFault
 from autograder.results import CheckResult, ExerciseResult, Override, Result
@@ -42,14 +40,6 @@ def student(name, *exercises, **fields):
 def unread(name, cause="it is not a whole zip", **fields):
     nothing = (exercise(each, 0, "not_started", checks=[]) for each in POINTS)
     return student(name, *nothing, graded=False, attention=[cause], **fields)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from autograder.course import Course as Exercises
 from instructor.leaks import prove_no_leak
@@ -254,14 +254,6 @@ def test_without_its_configuration_autograde_says_why_and_stores_no_marks(term, 
     log = course.run("autograde", "rnn", *["--no-execute"] * (fault == "broken"), status=1)
     assert GUARD in log
     assert set(course.marks("newcomer").values()) == {None}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def open_tab(browser, origin):
