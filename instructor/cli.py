@@ -117,7 +117,7 @@ def gradescope(
     release: ReleaseFolder,
     out: Annotated[Path, Option(help="The zip to upload. It holds the answers.")],
     time_limit: TimeLimit = Limits.seconds,
-    memory_limit: MemoryLimit = Limits.memory_mb,
+    memory_limit: Annotated[int | None, Option(min=64, help="Megabytes for each exercise. Default: what fits.")] = None,
     max_size: MaxSize = Sizes.megabytes,
     max_files: MaxFiles = Sizes.files,
     max_python_size: MaxPythonSize = Sizes.python_megabytes,
@@ -125,7 +125,7 @@ def gradescope(
     """Build a Gradescope autograder."""
     from instructor.gradescope import build
 
-    build(release, out, Limits(time_limit, memory_limit), Sizes(max_size, max_files, max_python_size))
+    build(release, out, time_limit, memory_limit, Sizes(max_size, max_files, max_python_size))
 
 
 @app.command()

@@ -17,14 +17,17 @@ from instructor.sizes import Sizes
 from instructor.terminal import say
 
 _CPU_TORCH = "--index-url https://download.pytorch.org/whl/cpu"  # the default build brings gigabytes of CUDA
+_MEMORY_BESIDE_TORCH = 320  # megabytes that are left for an exercise in a container of 768
 
 
-def build(release_path: Path, target: Path, limits: Limits, sizes: Sizes) -> None:
+def build(release_path: Path, target: Path, seconds: int, memory_mb: int | None, sizes: Sizes) -> None:
     release = open_release(release_path)
     if target.exists() and not _is_autograder(target):
         raise Unusable(f"{target} exists, and is not an autograder that rnnlab built. Name a new file.")
     course = Course(release.private / "course")
     torch = any("torch" in course.libraries(unit) for unit in release.units)
+    fitting = _MEMORY_BESIDE_TORCH if torch else Limits.memory_mb
+    limits = Limits(seconds, memory_mb or fitting)
     files = {f"private/{name}": (release.private / name).read_bytes() for name in (MANIFEST, *release.manifest.files)}
     files |= read_tree(ENGINE_ROOT, "autograder/**/*.py", "instructor/*.py")
     scripts = read_tree(Path(__file__).with_name("templates") / "gradescope", "*")
@@ -39,7 +42,7 @@ def build(release_path: Path, target: Path, limits: Limits, sizes: Sizes) -> Non
     target.chmod(0o600)  # as closed as the release's private half
     say(f"Wrote {target}. It holds the answers: upload it under Configure Autograder, and hand it to no one.")
     say(f"Set the assignment's autograder points to {sum(release.manifest.points.values()):g}.")
-    if torch or limits.memory_mb > Limits.memory_mb:
+    if limits.memory_mb > fitting:
         say("Choose a container with more memory than the default 768 MB in the assignment's settings.", "yellow")
 
 
