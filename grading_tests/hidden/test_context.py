@@ -1,7 +1,8 @@
-from hypothesis import given
+import numpy as np
+from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
-from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, masking_inputs, sentences
+from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, masking_inputs, one_row, sentences
 
 unit("context", order=10)
 
@@ -10,6 +11,7 @@ exercise("context.attention", absolute=1e-6, relative=0)
 
 
 @check("context.mask_tokens", points=1)
+@example(case=one_row(picks=[0.1, 0.15], actions=[0.4, 0.4]))
 @given(case=masking_inputs(MASKING))
 def test_mask_tokens_chooses(student, case):
     """hides just the tokens whose pick is below 0.15"""
@@ -18,6 +20,7 @@ def test_mask_tokens_chooses(student, case):
 
 
 @check("context.mask_tokens", points=1)
+@example(case=one_row(picks=[0.1, 0.1], actions=[0.8, 0.9]))
 @given(case=masking_inputs(ANY_ACTION))
 def test_mask_tokens_actions(student, case):
     """masks, replaces or keeps a chosen token by its action"""
@@ -71,6 +74,7 @@ def test_attention_extremes(student, case):
 
 
 @check("context.occurrence_vector", points=0.5)
+@example(case=(np.arange(262.0)[:, None], [None, *range(260), None], 258))  # above 256, `is` is not `==`
 @given(case=sentences(pieces=[1]))
 def test_occurrence_of_one_piece(student, case):
     """finds the vector of a word that is a single token"""

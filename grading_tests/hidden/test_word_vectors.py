@@ -1,3 +1,4 @@
+import numpy as np
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
@@ -21,6 +22,7 @@ exercise("word_vectors.bias_score", absolute=1e-5, relative=1e-5)
 NEXT_DOOR = windowed_texts(windows=[1], lengths=[3, 4, 5])
 WIDE = windowed_texts(windows=[2, 3], lengths=[5, 6, 8])
 SHORT_WITH_REPEATS = windowed_texts(windows=[1, 2, 5], lengths=[2, 3, 4, 5], repeats=True)
+LONG_TEXT = [position % 5 for position in range(260)]  # for positions above 256, `is` is not `==`
 
 
 @check("word_vectors.skipgram_pairs", points=1)
@@ -32,6 +34,7 @@ def test_skipgram_members(student, case):
 
 
 @check("word_vectors.skipgram_pairs", points=1)
+@example(case=(LONG_TEXT, 1))
 @given(case=WIDE)
 def test_skipgram_order(student, case):
     """lists (centre, neighbour) from left to right"""
@@ -48,6 +51,7 @@ def test_skipgram_edges(student, case):
 
 
 @check("word_vectors.cbow_examples", points=0.75)
+@example(case=(LONG_TEXT, 1))
 @given(case=NEXT_DOOR)
 def test_cbow_next_door(student, case):
     """gives each word its neighbours for a window of 1"""
@@ -102,6 +106,7 @@ def test_sampling_huge_scores(student, case):
 
 
 @check("word_vectors.cooccurrence", points=1.25)
+@example(case=([LONG_TEXT], 5, 1))
 @given(case=corpus_inputs())
 def test_cooccurrence_window(student, case):
     """counts the neighbours on both sides"""
@@ -216,6 +221,7 @@ def test_bias_of_a_table(student, case):
 
 
 @check("word_vectors.bias_score", points=0.5)
+@example(case=(np.array([[0.6, 0.3], [0.0, 0.0], [-0.2, 0.5]]), np.array([4.0, 3.0]), np.array([-3.0, 4.0])))
 @given(case=bias_inputs(ranks=[0, 1, 2], same_length=True, zero_row=True))
 def test_bias_with_zero_vectors(student, case):
     """gives zero vectors 0 and the others their score, for any number of axes"""

@@ -5,7 +5,7 @@ import numpy as np
 from grading_tests.strategies import floats
 from grading_tests.strategies.batches import axis_lengths, from_seed, padding_mask
 
-# Draws lie close to each threshold on both sides, but never on one.
+# Draws lie close to each threshold on both sides, but never on one: one_row makes those cases.
 PICKS = [0.01, 0.11, 0.13, 0.149, 0.151, 0.19, 0.5, 0.97]
 MASKING = [0.02, 0.12, 0.4, 0.799]
 ANY_ACTION = [0.05, 0.5, 0.799, 0.801, 0.85, 0.899, 0.901, 0.99]
@@ -17,6 +17,12 @@ def masking_inputs(rng, actions, padding="none", ones=False):
     ids, real = rng.integers(30, size=shape), padding_mask(rng, *shape, padding, shortest=0)
     draws = rng.choice(PICKS, size=shape), rng.choice(actions, size=shape)
     return ids, real, *draws, rng.integers(30, 60, size=shape), int(rng.integers(99, 104))
+
+
+def one_row(picks, actions):
+    """The arguments of mask_tokens for one row of real tokens with these draws."""
+    ids = np.arange(5, 5 + len(picks))[None]
+    return ids, np.ones(ids.shape, dtype=bool), np.array([picks]), np.array([actions]), ids + 30, 99
 
 
 @from_seed
