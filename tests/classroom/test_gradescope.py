@@ -123,6 +123,15 @@ def test_the_zip_holds_the_engine_and_the_private_half_alone(autograder):
     assert tops == {"autograder", "instructor", "private"} | scripts
 
 
+def test_a_torch_unit_brings_the_cpu_build_and_a_memory_limit_that_fits(release_of, tmp_path):
+    rnnlab("gradescope", release_of("forecasting"), "--out", tmp_path / "torch.zip")
+    with zipfile.ZipFile(tmp_path / "torch.zip") as archive:
+        index, requirement = archive.read("requirements-torch.txt").decode().splitlines()
+        assert json.loads(archive.read("rnnlab.json"))["limits"]["memory_mb"] == 320
+    assert index.endswith("/cpu")
+    assert requirement.startswith("torch>=")
+
+
 def test_another_file_is_not_written_over(tiny_release, tmp_path):
     write(tmp_path, {"mine.zip": (mine := zipped({"notes": ""}))})
     rnnlab("gradescope", tiny_release, "--out", tmp_path / "mine.zip", status=2)
