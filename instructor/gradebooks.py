@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from autograder.errors import Unusable
@@ -35,7 +36,8 @@ class Gradebook:
     decimal_mark: str
 
     def enter(self, person: Person, score: float) -> None:
-        self.sheet.set(person.row, self.column, f"{score:.2f}".replace(".", self.decimal_mark))
+        rounded = Decimal(f"{score:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)  # as a student would check it
+        self.sheet.set(person.row, self.column, str(rounded).replace(".", self.decimal_mark))
 
 
 def read_gradebook(lms: str, path: Path, column: str | None) -> Gradebook:

@@ -119,6 +119,7 @@ def test_a_failed_match_is_listed_and_gets_no_zero(exported, capsys):
         ([f"lovelaceada_102,{LAYER},4,looked"], 1, ""),
         ([f"lovelaceada_102,{LAYER},4,looked", f"lovelaceada_102,{MODEL},2,looked"], 0, "18.75"),
         (["lovelaceada_102,total,0,copied"], 0, "0.00"),
+        (["lovelaceada_102,total,1,3.125 rounds up"], 0, "3.13"),
     ],
 )
 def test_a_doubtful_mark_is_withheld_until_it_is_settled(exported, overrides, status, cell):
