@@ -93,8 +93,8 @@ def gradients(model_class, cell, ids, weights):
     }
 
 
-def parameter_count(model_class, cell, vocabulary_size, embedding_size, hidden_size, outputs):
-    model = model_class(cell, vocabulary_size, embedding_size, hidden_size, outputs)
+def parameter_count(model_class, cell, vocabulary_size, embedding_size, hidden_size, *outputs):
+    model = model_class(cell, vocabulary_size, embedding_size, hidden_size, *outputs)
     return sum(parameter.numel() for parameter in model.parameters())
 
 
@@ -105,6 +105,13 @@ def new_lstm_bias(model_class, hidden_size):
         parameters = _parameters(model_class("lstm", 5, 2, hidden_size))
         sums.append((parameters["recurrent.bias_ih"] + parameters["recurrent.bias_hh"]).tolist())
     return [first if abs(first - second) < 1e-6 else "random" for first, second in zip(*sums, strict=True)]
+
+
+def overwrites_initial_biases(model_class, cell):
+    """With H = 9, PyTorch draws each bias between -1/3 and 1/3. So no sum of two is near 1, and not all are 0."""
+    parameters = _parameters(model_class(cell, 5, 2, 9))
+    sums = parameters["recurrent.bias_ih"] + parameters["recurrent.bias_hh"]
+    return bool(sums.abs().max() > 0.9 or not sums.any())
 
 
 class _WordScores(nn.Module):

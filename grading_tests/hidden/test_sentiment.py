@@ -37,6 +37,7 @@ def test_model_logits(student, rng):
     for cell in GATES:
         assert_agrees(student.logits, cell, full_reviews(rng, *rng.integers(2, 5, 2)), model_weights(rng, cell, 1))
     assert_agrees(student.parameter_count, str(rng.choice(list(GATES))), *rng.integers(2, 9, size=3).tolist(), 2)
+    assert_agrees(student.parameter_count, "rnn", *rng.integers(2, 9, size=3).tolist())
 
 
 @check("sentiment.SentimentModel", points=1)
@@ -81,9 +82,11 @@ def test_model_gradients(student, rng):
 @few_cases
 @given(rng=generators)
 def test_model_forget_bias(student, rng):
-    """starts the LSTM with a bias of 1 for the forget gate, and 0 for the others"""
+    """starts the LSTM with a bias of 1 for the forget gate and 0 for the others, and sets no other cell's"""
     for hidden_size in (rng.integers(1, 3), rng.integers(3, 12)):
         assert_agrees(student.new_lstm_bias, int(hidden_size))
+    for cell in GATES:
+        assert_agrees(student.overwrites_initial_biases, cell)
 
 
 @check("sentiment.train_step", points=1.25)
