@@ -5,7 +5,7 @@ import random
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -122,10 +122,14 @@ def _as_call(name: str, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any])
         if kwargs and not args:  # the student may have renamed the parameters
             bound = inspect.signature(own).bind(**kwargs)
             args, kwargs = bound.args, bound.kwargs
-        call = plain.dumps([name, list(args), kwargs])
+        call = plain.dumps([name, list(map(_listed, args)), {key: _listed(value) for key, value in kwargs.items()}])
     except (TypeError, ValueError):
         return None
     return call if len(call) < replies.MAX_REPLY_BYTES - 1000 else None
+
+
+def _listed(argument: Any) -> Any:
+    return list(argument) if isinstance(argument, (Set, ValuesView)) else argument
 
 
 def _outcome(reply: Reply, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

@@ -167,16 +167,18 @@ def import_unit(course: Course, unit: str) -> None:
                 raise Unusable(f"grading_tests.{module} cannot be imported{_where(error)}: {error!r}") from error
 
 
-def main(root: str, unit: str, seed: str, old: str, target: str) -> None:
+def serve(job: type[UnitProof]) -> None:
+    """Run the job on the unit that the command line names, and write its outcome as JSON."""
+    root, unit, seed, old, target = sys.argv[1:]
     recording.configure_hypothesis()
     try:
         course = Course(Path(root))
         import_unit(course, unit)
-        outcome = UnitProof(course, unit, int(seed), Path(old) if old else None).run()
+        outcome = job(course, unit, int(seed), Path(old) if old else None).run()
     except Unusable as error:
         outcome = {"failure": str(error)}
     Path(target).write_text(json.dumps(outcome))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(UnitProof)

@@ -1,20 +1,16 @@
 """`rnnlab mutate`: lists the mutants of the reference that the hidden checks let through."""
 
-import json
-import subprocess
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from importlib import util
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from autograder import interpreter
 from autograder.course import Course
-from autograder.errors import GraderFault, Unusable
+from autograder.errors import Unusable
 from instructor.release import BUILT_IN, choose_units
-from instructor.terminal import say, track
+from instructor.terminal import say
+from instructor.unit_jobs import for_each_unit
 
 ACCEPTED = "grading_tests/survivors.toml"
 
@@ -40,12 +36,8 @@ def mutate(root: Path | None, wanted: str | None, seed: int) -> int:
     course = Course((root or BUILT_IN).resolve())
     units = choose_units(course, wanted)
     accepted = read_accepted(course.root / ACCEPTED)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(interpreter.cores()) as pool:
-        running = [pool.submit(_run, course, unit, seed, Path(scratch)) for unit in units]
-        try:
-            outcomes = [future.result() for future in track(running, "Marking the mutants", len(units))]
-        finally:
-            pool.shutdown(cancel_futures=True)
+    found = for_each_unit("instructor.mutation_run", "Marking the mutants", course, units, seed)
+    outcomes = [sorted(map(Outcome._make, each["mutants"]), key=lambda outcome: outcome.line) for each in found]
     return _report(dict(zip(units, outcomes, strict=True)), accepted)
 
 
@@ -70,20 +62,6 @@ def read_accepted(path: Path) -> dict[Key, str]:
 
 def _key(definition: str, line: str) -> Key:
     return definition, "".join(line.split())
-
-
-def _run(course: Course, unit: str, seed: int, scratch: Path) -> list[Outcome]:
-    target = scratch / f"{unit}.json"
-    env = {"HYPOTHESIS_STORAGE_DIRECTORY": str(scratch / unit)}
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    process = interpreter.start("instructor.mutation_run", course.root, unit, seed, target, env=env, **quiet)
-    complaint = process.communicate()[1].decode(errors="replace")
-    if process.returncode:
-        raise GraderFault(f"Marking the mutants of {unit} broke down:\n{complaint[-2000:]}")
-    found = json.loads(target.read_text())
-    if "failure" in found:
-        raise Unusable(found["failure"])
-    return sorted((Outcome(*each) for each in found["mutants"]), key=lambda outcome: outcome.line)
 
 
 def _report(outcomes: dict[str, list[Outcome]], accepted: dict[Key, str]) -> int:

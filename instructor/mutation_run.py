@@ -3,30 +3,25 @@
 import ast
 import io
 import itertools
-import json
 import math
-import sys
 import time
 import tokenize
 import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
-from autograder import recording
 from autograder.attempts import Attempt, Limits, Stop
 from autograder.bank import Exercise, StoredCheck
-from autograder.course import Course, compile_files
-from autograder.errors import Unusable
+from autograder.course import compile_files
 from autograder.inprocess import InProcess
 from autograder.marking import HIDDEN, mark
-from autograder.proof import UnitProof, describe_exercises, import_unit
+from autograder.proof import UnitProof, describe_exercises, serve
 from autograder.source import Program
 
 SLOWER = 10  # a mutant that takes this many times as long as the reference, and a second at least, is taken to loop
@@ -148,16 +143,5 @@ def _status(programs: dict[str, Program], exercise: Exercise, checks: list[Store
     return "passed"
 
 
-def main(root: str, unit: str, seed: str, target: str) -> None:
-    recording.configure_hypothesis()
-    try:
-        course = Course(Path(root))
-        import_unit(course, unit)
-        outcome = MutationRun(course, unit, int(seed), None).run()
-    except Unusable as error:
-        outcome = {"failure": str(error)}
-    Path(target).write_text(json.dumps(outcome))
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(MutationRun)

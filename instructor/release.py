@@ -1,26 +1,21 @@
 """`rnnlab release`: proves a course, and writes the student's kit and the private half."""
 
-import json
-import subprocess
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import util
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from autograder import __version__, interpreter
 from autograder.bank import write_bank
 from autograder.course import Course
-from autograder.errors import GraderFault, Unusable
+from autograder.errors import Unusable
 from autograder.marking import HIDDEN, PUBLIC
 from autograder.release import FORMAT, MANIFEST, Manifest, digests, identify, open_release
 from instructor.files import new_folder, read_tree, require_empty, write_tree, zip_bytes
 from instructor.kit import kit_files
 from instructor.leaks import prove_no_leak
-from instructor.terminal import track
+from instructor.unit_jobs import for_each_unit
 from instructor.workbooks import notebooks
 
 BUILT_IN = interpreter.ENGINE_ROOT
@@ -39,20 +34,12 @@ def release(target: Path, wanted: str | None, seed: int, root: Path | None, case
     old = open_release(cases_from) if cases_from else None
     units = choose_units(course, wanted or (",".join(old.units) if old else None))
     require_empty(target)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(interpreter.cores()) as pool:
-        running = [pool.submit(_prove, course, unit, seed, old.private if old else "", Path(scratch)) for unit in units]
-        try:
-            kit = kit_files(course, units)
-            prove_no_leak(course, units, kit)
-            proofs = [future.result() for future in track(running, "Proving the units", len(units))]
-        finally:
-            pool.shutdown(cancel_futures=True)
+    proofs = for_each_unit("autograder.proof", "Proving the units", course, units, seed, old.private if old else None)
     index = [exercise for proof in proofs for exercise in proof["exercises"]]
     points = {name: points for name, points, *_ in index}
     remarks = [remark for proof in proofs for remark in proof["remarks"]]
-    workbooks = notebooks(course, points, remarks)
-    prove_no_leak(course, units, workbooks)
-    kit |= workbooks
+    kit = kit_files(course, units) | notebooks(course, points, remarks)
+    prove_no_leak(course, units, kit)
     with new_folder(target) as staging:
         private = staging / "private"
         private.mkdir(mode=0o700)
@@ -90,22 +77,3 @@ def course_files(course: Course, units: list[str] | None = None) -> dict[str, by
     files = read_tree(course.root, "exercises/**/*", "solutions/**/*", "grading_tests/**/*")
     others = {unit.name for unit in course.units()} - set(units) if units else set()
     return {name: data for name, data in files.items() if Path(name).stem.removeprefix("test_") not in others}
-
-
-def _prove(course: Course, unit: str, seed: int, old: Path | str, scratch: Path) -> dict[str, Any]:
-    outcome = scratch / f"{unit}.json"
-    process = interpreter.start(
-        "autograder.proof",
-        *(course.root, unit, seed, old, outcome),
-        env={"HYPOTHESIS_STORAGE_DIRECTORY": str(scratch / unit)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    )
-    _, complaint = process.communicate()
-    if process.returncode:
-        raise GraderFault(f"The proof of {unit} broke down:\n{complaint.decode(errors='replace')[-2000:]}")
-    proof = json.loads(outcome.read_text())
-    if "failure" in proof:
-        raise Unusable(f"The proof failed, so nothing was written. {proof['failure']}")
-    return proof

@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Mapping
 
+import nh3
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
-from turbohtml.clean import Policy, Sanitizer
 
-_TAGS = """a b blockquote br code del div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span strong sub sup
-    table tbody td th thead tr u ul"""
+_TAGS = """a blockquote br code del div em h1 h2 h3 h4 h5 h6 hr img li ol p pre span strong
+    table tbody td th thead tr ul"""
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,")
 
 
@@ -16,15 +16,14 @@ def _only_pictures_inline(tag: str, name: str, value: str) -> str | None:
     return None if "data:" in value.lower() and not (tag == "img" and _PICTURE.match(value)) else value
 
 
-_SANITIZER = Sanitizer(
-    Policy(
-        tags=frozenset(_TAGS.split()),
-        attributes={"a": frozenset({"href"}), "img": frozenset({"src", "alt"}), "ol": frozenset({"start"})},
-        url_schemes=frozenset({"http", "https", "data"}),
-        attribute_filter=_only_pictures_inline,
-    )
+_SANITIZER = nh3.Cleaner(
+    tags=set(_TAGS.split()),
+    attributes={"*": set(), "a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}},
+    url_schemes={"http", "https", "data"},
+    attribute_filter=_only_pictures_inline,
+    link_rel=None,
 )
-_RENDERER = IPythonRenderer(escape=False, exclude_anchor_links=True)
+_RENDERER = IPythonRenderer(escape=True, exclude_anchor_links=True)  # an answer's <UNK> is text, not a tag
 _MARKDOWN = MarkdownWithMath(renderer=_RENDERER)
 
 
@@ -35,7 +34,7 @@ def safe_markdown(source: str, attachments: Mapping[str, dict[str, str]] | None 
         rendered = _MARKDOWN.render(source)
     except (InvalidNotebook, RecursionError, StopIteration):  # a picture is missing or empty, or quotes nest too deep
         return literal(source)
-    return _one_block(_SANITIZER.sanitize(rendered))
+    return _one_block(_SANITIZER.clean(rendered))
 
 
 def literal(text: str) -> str:

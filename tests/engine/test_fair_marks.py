@@ -73,6 +73,13 @@ def test_a_helper_from_another_unit_counts(grade):
     assert list(grade(files, "gradients", "embeddings")[0]) == ["gradients.global_norm"]
 
 
+def test_a_helper_may_be_given_a_set(grade):
+    files = edited(
+        edited(RIGHT, "embeddings.nearest", "-scores", "scores"), "embeddings.analogy", "(a, b, c))", "{a, b, c})"
+    )
+    assert list(grade(files, "embeddings")[0]) == ["embeddings.nearest"]
+
+
 def test_a_helpers_exception_follows_through(grade):
     files = edited(RIGHT, "parameters.recurrent_parameters", "raise ValueError", "raise KeyError")
     assert list(grade(files, "parameters")[0]) == ["parameters.recurrent_parameters"]

@@ -61,6 +61,7 @@ def test_an_honest_answer_looks_as_it_was_written():
         "If $a<b$ and `x < 1`, then **no**:\n\n- one\n- two\n\n```\nif a < b:\n\n    f(files/x)\n```\n\n$$c_t > 0$$"
     )
     assert shown(safe_markdown(source)).div.decode_contents() == shown(source).decode_contents().strip()
+    assert shown(safe_markdown("It reads <UNK> here.")).text.strip() == "It reads <UNK> here."
     assert shown(safe_markdown("![p](attachment:p)", {"p": {"image/png": PIXEL}})).img["src"].endswith(PIXEL)
 
 
