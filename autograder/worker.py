@@ -75,7 +75,10 @@ class Worker:
 def _serve(output: BinaryIO) -> None:
     from autograder.sandbox.pool import Sandboxes
 
-    setup = msgspec.json.decode(sys.stdin.buffer.readline(), type=Setup)
+    first = sys.stdin.buffer.readline()
+    if not first.endswith(b"\n"):  # the caller died as this process started
+        return
+    setup = msgspec.json.decode(first, type=Setup)
     private = Path(setup.private)
     secrets = [private / "hidden.zip", *private.glob("course/solutions/*.py"), *map(Path, setup.secrets)]
     sandboxes = Sandboxes(setup.limits, setup.trust, secrets)

@@ -137,6 +137,9 @@ def nbgrader(
     questions: Annotated[bool | None, Option(help="Keep the written questions. Default: as before, or yes.")] = None,
     time_limit: TimeLimit = Limits.seconds,
     memory_limit: MemoryLimit = Limits.memory_mb,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
     trust_submissions: Trust = False,
 ) -> None:
     """Add a release to an nbgrader course, or update it there."""
@@ -146,7 +149,13 @@ def nbgrader(
         raise Unusable("This command needs nbgrader. Install rnnlab with its extra `nbgrader`.")
     from instructor.nbgrader.install import install
 
-    limits = {"time_limit": ("seconds", time_limit), "memory_limit": ("memory_mb", memory_limit)}
+    limits = {
+        "time_limit": ("seconds", time_limit),
+        "memory_limit": ("memory_mb", memory_limit),
+        "max_size": ("megabytes", max_size),
+        "max_files": ("files", max_files),
+        "max_python_size": ("python_megabytes", max_python_size),
+    }
     given = [option for option in limits if getattr(context.get_parameter_source(option), "name", "") != "DEFAULT"]
     install(release, course_dir, assignment, dict(limits[option] for option in given), questions, trust_submissions)
 

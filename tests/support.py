@@ -1,8 +1,10 @@
 """What the tests share: the real command, and submissions made from the reference."""
 
 import json
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from autograder import mutants
@@ -60,3 +62,12 @@ def lost(result):
 
 def snapshot(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def processes_marked(mark):
+    """The processes whose environment holds this text."""
+    found = []
+    for environment in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            found += [environment.parent.name] * (os.fsencode(mark) in environment.read_bytes())
+    return found

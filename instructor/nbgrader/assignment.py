@@ -9,6 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from autograder.attempts import Limits
 from autograder.errors import Unusable
+from instructor.sizes import Sizes
 
 PRIVATE = "rnnlab-private"  # in the course's root, from where nbgrader releases nothing
 _SETTINGS = "settings.json"
@@ -19,6 +20,7 @@ class Settings(msgspec.Struct):
     trust: bool = False
     questions: bool = True
     files: dict[str, str] = {}  # a digest of each source file as the release gave it, to tell the instructor's edits
+    sizes: Sizes = Sizes()
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from autograder.release import open_release
 from autograder.results import Result
 from autograder.worker import Setup
 from instructor.files import write_file
-from instructor.intake import Sizes, Unreadable, read_submission, require_modules
+from instructor.intake import Unreadable, read_submission, require_modules
 from instructor.nbgrader.assignment import Assignment, asked_for
 from instructor.nbgrader.cells import Notebook, require_points
 from instructor.nbgrader.generate import read_notebooks
@@ -177,7 +177,7 @@ class _Run:
 
     def _mark(self, student: str, judges: LocalJudges) -> tuple[Result, Modules]:
         try:
-            files = read_submission(self.assignment.folder("submitted", student), Sizes())
+            files = read_submission(self.assignment.folder("submitted", student), self.settings.sizes)
             modules = require_modules(self.release, files)
         except Unreadable as cause:
             return grader.ungraded(student, self.release, str(cause)), Modules()

@@ -49,7 +49,9 @@ def install(
     _copy_private(release, assignment)
     kept = _update_source(assignment, files, old.files)
     digests = {path: _digest(data) for path, data in files.items()}
-    settings = Settings(replace(old.limits, **limits), trust, questions, digests)
+    of_code = {key: value for key, value in limits.items() if hasattr(old.limits, key)}
+    of_files = {key: value for key, value in limits.items() if key not in of_code}
+    settings = Settings(replace(old.limits, **of_code), trust, questions, digests, replace(old.sizes, **of_files))
     write_file(assignment.settings_file, msgspec.json.format(msgspec.json.encode(settings)))
     plug_into(folder, assignment.course, new)
     _report(assignment, release, settings, kept, folder, again)

@@ -19,7 +19,7 @@ from instructor.export import export
 from instructor.grading import Options, grade_class
 from instructor.outputs import Outputs
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, grades, override, rows, scores
-from tests.support import edited, rnnlab, snapshot, write
+from tests.support import edited, processes_marked, rnnlab, snapshot, write
 
 CLASS = {"ada/parameters.py": RIGHT, "bo/parameters.py": HALF, "cy.pdf": "%PDF"}
 BOOK = "Student,ID,SIS Login ID,RNNs (8)\nPoints Possible,,,8\nA,1,ada,\nB,2,bo,\n"
@@ -170,14 +170,6 @@ def test_a_disk_that_fills_at_any_write_costs_nothing(grade, corrected, tmp_path
         grade(source, out)
         assert snapshot(out) == whole
     assert room >= 10
-
-
-def processes_marked(mark):
-    found = []
-    for environment in Path("/proc").glob("[0-9]*/environ"):
-        with suppress(OSError):
-            found += [environment.parent.name] * (os.fsencode(mark) in environment.read_bytes())
-    return found
 
 
 def wait_for(condition):

@@ -113,11 +113,15 @@ def link_in_a_zip():
     return zipped([(info, "../ada/parameters.py")])
 
 
-def test_what_cannot_be_read_is_listed_with_its_cause_and_gets_no_mark(tiny_release, tmp_path):
+SMALL_LIMITS = "--max-size", 3, "--max-files", 50, "--max-python-size", 1
+
+
+def refused_files():
+    """The content of each, and the cause for which it is refused under SMALL_LIMITS."""
     deep = zipped(WORK)
     for _ in range(3):
         deep = zipped({"again.zip": deep})
-    refused = {
+    return {
         "cut.zip": (zipped(WORK)[:-30], "damaged"),
         "secret.zip": (patched(zipped(WORK), 8, "<H", 1), "encrypted"),
         "bzip.zip": (zipped(WORK, zipfile.ZIP_BZIP2), "unusual method"),
@@ -135,6 +139,10 @@ def test_what_cannot_be_read_is_listed_with_its_cause_and_gets_no_mark(tiny_rele
         "doll.zip": (deep, "other zips"),
         "abyss.zip": (zipped({"a/" * 5000 + "parameters.py": RIGHT}), "nested more than"),
     }
+
+
+def test_what_cannot_be_read_is_listed_with_its_cause_and_gets_no_mark(tiny_release, tmp_path):
+    refused = refused_files()
     source = write(tmp_path / "class", {name: content for name, (content, _) in refused.items()})
     venv = {f"env/lib/{n}.py": "#" * 2**15 for n in range(200)} | {"env/pyvenv.cfg": ""}
     write(source, {"ada/parameters.py": RIGHT, "with venv.zip": zipped(WORK | venv)})
@@ -147,8 +155,7 @@ def test_what_cannot_be_read_is_listed_with_its_cause_and_gets_no_mark(tiny_rele
     causes = {name.partition("/")[0].partition(".")[0]: cause for name, (_, cause) in refused.items()}
     causes |= {"empty": "empty", "pipe": "device or pipe"} | dict.fromkeys(["a link", "alias", "a file"], "is a link")
 
-    limits = "--max-size", 3, "--max-files", 50, "--max-python-size", 1
-    done = rnnlab("grade", tiny_release, source, "--out", tmp_path / "out", *limits)
+    done = rnnlab("grade", tiny_release, source, "--out", tmp_path / "out", *SMALL_LIMITS)
 
     assert scores(tmp_path / "out") == dict.fromkeys(causes) | {"ada": 8, "with venv": 8}
     for student, cause in causes.items():
