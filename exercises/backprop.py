@@ -16,8 +16,8 @@ The chain rule needs only these facts:
     if y = x W,         then dx = dy W^T and dW = x^T dy    where ^T transposes
     if a value is used in several places, its gradients from all of them add up
 
-Write each function with NumPy alone, by the chain rule: finite differences are not exact enough. You may call the
-functions of this file that you have already written. No function may change its arguments.
+Write each function with NumPy alone, and call the ones of this file that you have already written. No function may
+change its arguments.
 """
 
 import numpy as np

@@ -54,7 +54,7 @@ def attention(queries: Array, keys: Array, values: Array, mask: Array | None = N
         output = the sum over the keys of weight * value
 
     Returns (outputs, weights), of shapes (B, Q, E) and (B, Q, T). Both must be right for scores up to 1000 in size,
-    where e^score overflows.
+    where e^score overflows. A padded key may have such a score too.
 
     PyTorch's scaled_dot_product_attention reads a mask this way too, but in its MultiheadAttention True is padding.
 

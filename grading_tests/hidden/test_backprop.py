@@ -11,8 +11,8 @@ from grading_tests.strategies.backprop import (
 
 unit("backprop", order=8)
 
-# Room for a guard of up to 1e-8 on the number of real steps.
-exercise("backprop.sequence_loss", absolute=1e-7, relative=1e-7)
+# Room for a guard of up to 1e-8, so that one inside the logarithm costs only the check of huge logits.
+exercise("backprop.sequence_loss", absolute=1e-5, relative=1e-5)
 
 
 @check("backprop.rnn_step_backward", points=1.5)

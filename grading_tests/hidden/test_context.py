@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
-from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, masking_inputs, one_row, sentences
+from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, loud_padding, masking_inputs, one_row, sentences
 
 unit("context", order=10)
 
@@ -68,6 +68,7 @@ def test_attention_mask(student, case):
 
 @check("context.attention", points=1)
 @given(case=attention_inputs(huge=True) | attention_inputs(padding="after", ones=True))
+@example(case=loud_padding())
 def test_attention_extremes(student, case):
     """is right for huge scores, and for sizes of 1"""
     assert_agrees(student.attention, *case)

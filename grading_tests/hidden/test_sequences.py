@@ -1,9 +1,10 @@
 from hypothesis import given
 
-from autograder.api import assert_agrees, assert_close, check, unit, with_reference
+from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
 from grading_tests.strategies.sequences import growing_inputs, head_inputs, translation_inputs, unroll_inputs
 
 unit("sequences", order=7)
+exercise("sequences.many_to_many", early=True)
 
 
 @check("sequences.unroll", points=2)

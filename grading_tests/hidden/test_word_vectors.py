@@ -14,6 +14,8 @@ from grading_tests.strategies.word_vectors import (
 
 unit("word_vectors", order=9)
 
+# A small guard inside the logarithm costs only the check of huge dot products.
+exercise("word_vectors.negative_sampling_loss", absolute=1e-5, relative=1e-5)
 # Room for a guard of up to 1e-8 inside the logarithm of a count.
 exercise("word_vectors.glove_loss", absolute=1e-5, relative=1e-6)
 # Room for a guard of up to 1e-6 in the denominator.

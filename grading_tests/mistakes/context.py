@@ -10,6 +10,8 @@ SPLIT = "[actions < 0.8, actions < 0.9]"
 
 masking("Padding and special tokens can be chosen; only real tokens can.", ("real & ", ""))
 masking("A token counts as real when its id is not 0; `real` alone says so.", ("real & ", "(ids != 0) & "))
+for compared in (" < 0.", "picks < 0.", "actions < 0."):
+    masking("A draw that equals a threshold is counted as below it.", (compared, compared.replace("<", "<=")))
 masking("Tokens with a pick above 0.15 are chosen; choose those below it.", ("picks < 0.15", "picks > 0.15"))
 masking(
     "Every chosen token becomes mask_id; its action decides that, and may keep it or give a random id.",

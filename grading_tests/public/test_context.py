@@ -25,6 +25,13 @@ def test_mask_tokens_none_chosen(student):
     assert_close(result, ([[5, 6, 7, 8, 0]], [[-100, -100, -100, -100, -100]]))
 
 
+@check("context.mask_tokens")
+def test_mask_tokens_thresholds(student):
+    """does not count a draw that equals a threshold as below it"""
+    picks, actions = np.array([[0.15, 0.0, 0.0, 0.0, 0.0]]), np.array([[0.0, 0.0, 0.8, 0.9, 0.0]])
+    assert_close(student.mask_tokens(IDS, REAL, picks, actions, RANDOM_IDS, 99)[0], [[5, 99, 13, 8, 0]])
+
+
 @check("context.attention")
 def test_attention_example(student):
     """gives the worked example"""

@@ -43,3 +43,9 @@ def sentences(rng, pieces, missing=False):
     word_ids = [None, *word_ids, *[None] * rng.integers(1, 3)]
     wanted = [int(rng.integers(words)), *([words + int(rng.integers(2))] if missing else [])]
     return floats(rng, len(word_ids), rng.integers(2, 4)), word_ids, *wanted
+
+
+def loud_padding():
+    """A padded key whose score is so far above the real ones that it must not set the shift."""
+    keys, values = np.array([[[0.0], [0.1], [90.0]]]), np.array([[[1.0], [2.0], [3.0]]])
+    return np.array([[[10.0]]]), keys, values, np.array([[True, True, False]])
