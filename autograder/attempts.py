@@ -5,7 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Protocol
 
-MAX_SKIPS_IN_A_MODULE = 3
+MAX_SKIPS = 10
+OUT_OF_MEMORY = "it used more memory than the limit allows"
 
 Place = tuple[str, int]  # a module and a line
 
@@ -64,8 +65,7 @@ class Skips:
     lost: dict[str, Stop] = field(default_factory=dict)
 
     def add(self, place: Place) -> bool:
-        in_module = sum(module == place[0] for module, _ in self.places)
-        if place in self.places or in_module >= MAX_SKIPS_IN_A_MODULE or len(self.places) >= 20:
+        if place in self.places or len(self.places) >= MAX_SKIPS:
             return False
         self.places.append(place)
         return True

@@ -21,6 +21,7 @@ class Exercise(NamedTuple):
     early: bool
     libraries: list[str]
     parameters: dict[str, list[str]]  # of the function, and of each adapter that its checks call
+    neighbours: list[str]  # the names of all the unit's stubs
 
     @property
     def unit(self) -> str:

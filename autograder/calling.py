@@ -1,23 +1,21 @@
 """The student's side of a call: finds the function, calls it and reports what happened."""
 
-import inspect
 import random
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Set, ValuesView
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from autograder import plain, replies
-from autograder.attempts import Stop
+from autograder.attempts import OUT_OF_MEMORY, Stop
 from autograder.loader import Loader, text_of
 from autograder.replies import Raised, Refused, Reply, Returned
 
 GIVEN = "given"
 ADAPTERS = "<adapters>"  # no student's file can take this name
-OUT_OF_MEMORY = "it used more memory than the limit allows"
 
 _LEAVING_THE_DEBUGGER = ("BdbQuit", "Exit")
 
@@ -25,9 +23,9 @@ _LEAVING_THE_DEBUGGER = ("BdbQuit", "Exit")
 class Caller:
     """Loads one exercise's module, and answers calls of the exercise and of its adapters."""
 
-    def __init__(self, loader: Loader, exercise: str) -> None:
+    def __init__(self, loader: Loader) -> None:
         self.loader = loader
-        self.unit, self.name = exercise.split(".")
+        self.unit, self.name = loader.exercise.unit, loader.exercise.function
         given = vars(loader.module(GIVEN)) if GIVEN in loader.programs else {}
         self.records = {
             name: kind for name, kind in given.items() if isinstance(kind, type) and issubclass(kind, tuple)
@@ -83,63 +81,6 @@ class Caller:
         if isinstance(error, NameError) and (cause := self.loader.unbound.get((module, error.name or ""))):
             message += f" ({cause})"
         return Raised([kind.__name__ for kind in type(error).__mro__[:-1]], message, list(dict.fromkeys(frames))[-4:])
-
-
-def watch_helpers(
-    loader: Loader, helpers: list[str], on_use: Callable[[str], None], ask: Callable[[str, str], str] | None = None
-) -> None:
-    """Report the first call of each of these exercises. With `ask`, the reference answers in their place."""
-    for helper in helpers:
-        unit, name = helper.split(".")
-        loader.wrappers.setdefault(unit, {})[name] = _wrapper(loader, helper, on_use, ask)
-
-
-def _wrapper(
-    loader: Loader, helper: str, on_use: Callable[[str], None], ask: Callable[[str, str], str] | None
-) -> Callable[[Any], Any]:
-    name = helper.partition(".")[2]
-    used = False
-
-    def wrap(own: Any) -> Any:
-        def watched(*args: Any, **kwargs: Any) -> Any:
-            nonlocal used
-            if loader.loaded and not used:  # a call from scratch code at the top level is not the exercise's
-                used = True
-                on_use(helper)
-            call = _as_call(name, own, args, kwargs) if ask else None
-            return (
-                _outcome(replies.decode(ask(helper, call)), own, args, kwargs) if ask and call else own(*args, **kwargs)
-            )
-
-        return watched
-
-    return wrap
-
-
-def _as_call(name: str, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str | None:
-    """The call as plain data, or None if it cannot be."""
-    try:
-        if kwargs and not args:  # the student may have renamed the parameters
-            bound = inspect.signature(own).bind(**kwargs)
-            args, kwargs = bound.args, bound.kwargs
-        call = plain.dumps([name, list(map(_listed, args)), {key: _listed(value) for key, value in kwargs.items()}])
-    except (TypeError, ValueError):
-        return None
-    return call if len(call) < replies.MAX_REPLY_BYTES - 1000 else None
-
-
-def _listed(argument: Any) -> Any:
-    return list(argument) if isinstance(argument, (Set, ValuesView)) else argument
-
-
-def _outcome(reply: Reply, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    if isinstance(reply, Returned):
-        # The pipe turns NumPy's numbers into Python's, which raise on a division by zero where NumPy's do not.
-        return np.float64(reply.value) if type(reply.value) is float else reply.value
-    for kind in (ValueError, IndexError):
-        if isinstance(reply, Raised) and kind.__name__ in reply.kinds:
-            raise kind("the helper does not accept these arguments")
-    return own(*args, **kwargs)  # a call that only the student's own version understands
 
 
 def _encoded(reply: Reply) -> str:

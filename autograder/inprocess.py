@@ -9,7 +9,8 @@ import numpy as np
 
 from autograder.attempts import Attempt, Limits, Place, Skips, Stop, attempt
 from autograder.bank import Exercise, StoredCheck
-from autograder.calling import Caller, watch_helpers
+from autograder.calling import Caller
+from autograder.helpers import watch
 from autograder.loader import Loader
 from autograder.source import Program
 from autograder.watchdog import OutOfTime, memory_limit, time_limit
@@ -26,14 +27,16 @@ class InProcess:
         skipped: Collection[Place] = (),
         helpers: Collection[str] = (),
         limits: Limits | None = None,
+        debugger: bool = False,
     ) -> None:
         self.exercise, self.limits = exercise, limits or Limits()
-        self.loader = Loader(programs, exercise.libraries, skipped, self._note_place)
+        self.loader = Loader(programs, exercise, skipped, self._note_place, debugger)
         self.notes = self.loader.notes
         self.used_helpers: list[str] = []
         self._place: Place | None = None
         self._guards = ExitStack()
-        watch_helpers(self.loader, list(helpers), self.used_helpers.append)
+        for helper in helpers:
+            watch(self.loader, helper, self.used_helpers.append)
 
     def _note_place(self, place: Place) -> None:
         self._place = place
@@ -45,7 +48,7 @@ class InProcess:
         self._guards.enter_context(np.errstate())
         self._guards.enter_context(time_limit(self.limits, {each.filename for each in self.loader.programs.values()}))
         self._guards.enter_context(memory_limit(self.limits.memory_mb + _HEADROOM_MB))
-        self.caller = Caller(self.loader, self.exercise.name)
+        self.caller = Caller(self.loader)
         try:
             self.caller.load()
         except OutOfTime:

@@ -11,22 +11,27 @@ from types import ModuleType
 from typing import Any
 
 from autograder.attempts import Place
+from autograder.bank import Exercise
 from autograder.show import printable, steady
 from autograder.source import Program, Statement
 
 PACKAGE = "exercises"
 _PLOTTING = frozenset({"matplotlib", "pylab", "seaborn"})
+_DEBUGGERS = frozenset({"pdb", "ipdb"})
 
 
 class Loader:
     def __init__(
         self,
         programs: Mapping[str, Program],
-        libraries: Collection[str],
+        exercise: Exercise,
         skipped: Collection[Place] = (),
         on_statement: Callable[[Place], None] = lambda place: None,
+        debugger: bool = False,
     ) -> None:
-        self.programs, self.libraries, self.skipped, self.on_statement = programs, libraries, skipped, on_statement
+        """Unless a person can answer a `debugger`, a leftover breakpoint does nothing."""
+        self.programs, self.exercise, self.skipped, self.on_statement = programs, exercise, skipped, on_statement
+        self.debugger = debugger
         self.modules: dict[str, ModuleType] = {}
         self.notes: list[str] = []
         self.loaded = False  # set once the top-level code has run
@@ -34,6 +39,8 @@ class Loader:
         self.wrappers: dict[str, dict[str, Callable[[Any], Any]]] = {}
         self._wrapped: list[Any] = []
         self._builtins = {**vars(builtins), "__import__": self._import, "input": _no_input}
+        if not debugger:
+            self._builtins["breakpoint"] = _Inert()
         self._package = ModuleType(PACKAGE)
         vars(self._package)["__getattr__"] = self._package_attribute
 
@@ -44,9 +51,11 @@ class Loader:
             program = self.programs[name]
             module = self.modules[name] = sys.modules[f"submitted_{name}"] = ModuleType(f"submitted_{name}")
             vars(module).update(__builtins__=self._builtins, __file__=program.filename, __package__=PACKAGE)
-            self.notes += [f"{name}.py, {note}" for note in program.notes]
+            own = self.exercise.neighbours if name == self.exercise.unit else []
             for statement in program.statements:
+                functions = {each: vars(module)[each] for each in own if callable(vars(module).get(each))}
                 self._execute(name, statement)
+                self._restore(name, statement, functions)
                 self._wrap_helpers(name)
         return self.modules[name]
 
@@ -57,6 +66,8 @@ class Loader:
             fault = statement.fault
         elif place in self.skipped:
             fault = "it did not finish, so it was left out"
+        elif statement.acts and sum(other == module and line < place[1] for other, line in self.skipped) >= 2:
+            fault = "it was left out, since two lines above it did not finish"
         else:
             try:
                 self.on_statement(place)
@@ -73,6 +84,14 @@ class Loader:
             if statement.code is None:
                 namespace[name] = _broken(note)
 
+    def _restore(self, module: str, statement: Statement, functions: dict[str, Any]) -> None:
+        """Undo scratch code such as `coverage = coverage(lengths, 5)`."""
+        namespace = vars(self.modules[module])
+        for name, function in functions.items():
+            if not callable(namespace.get(name)):
+                namespace[name] = function
+                self.notes.append(f"{module}.py, line {statement.line}: it reuses the name {name}; that was undone")
+
     def _wrap_helpers(self, module: str) -> None:
         """Wrap a watched function as soon as it is defined, before any other name can get hold of it."""
         for name, wrap in self.wrappers.get(module, {}).items():
@@ -87,14 +106,16 @@ class Loader:
         if top == PACKAGE or (level and not name):
             module = self.module(rest[0].lower()) if rest else self._package
             return module if fromlist else self._package
-        if not level and (top in sys.stdlib_module_names or top in self.libraries):
+        if top in _DEBUGGERS and not self.debugger:
+            return _Inert()
+        if not level and (top in sys.stdlib_module_names or top in self.exercise.libraries):
             return builtins.__import__(name, globals, locals, fromlist)
         if level or top.lower() in self.programs:
             return self.module(top.lower())
         if top in _PLOTTING:
             self.notes.append(f"{top} is imported; nothing is plotted while your code is checked")
             return _Inert()
-        allowed = ", ".join(sorted(self.libraries))
+        allowed = ", ".join(self.exercise.libraries)
         raise ModuleNotFoundError(f"{top} cannot be used here, only {allowed}, the standard library and your own files")
 
     def _package_attribute(self, name: str) -> ModuleType:
@@ -122,7 +143,7 @@ def _broken(note: str) -> Callable[..., None]:
 
 
 class _Inert:
-    """Stands in for a plotting library, so that a leftover plot costs nothing."""
+    """Stands in for a plotting library or a debugger, so that a leftover call costs nothing."""
 
     def __getattr__(self, name: str) -> "_Inert":
         if name.startswith("__"):

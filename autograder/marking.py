@@ -12,6 +12,7 @@ from autograder.errors import GraderFault
 from autograder.replies import Raised, Returned
 from autograder.results import CheckResult, ExerciseResult, total
 from autograder.show import printable, show
+from autograder.source import LEFTOVER
 
 HIDDEN, PUBLIC = "hidden", "public"
 
@@ -139,5 +140,7 @@ def _unstarted(attempt: Attempt) -> str | None:
     for line in lines:
         reply = replies.decode(line)
         if not isinstance(reply, Raised) or reply.kinds[0] != "NotImplementedError" or len(reply.frames) > 1:
+            return None
+        if reply.message == LEFTOVER:
             return None
     return "it still raises NotImplementedError"

@@ -42,7 +42,8 @@ def describe_exercises(course: Course, unit: str) -> list[Exercise]:
             parameters = {adapter: _parameters(node)[1:] for adapter, node in adapters.items()}
             options = declarations.OPTIONS.get(name, Options())
             points = total([check.points for check in checks])
-            exercises.append(Exercise(name, points, *options, libraries, parameters | {function: _parameters(stub)}))
+            parameters[function] = _parameters(stub)
+            exercises.append(Exercise(name, points, *options, libraries, parameters, list(stubs)))
         elif "raise NotImplementedError" in ast.unparse(stub):
             raise Unusable(f"{name} has a stub but no hidden check.")
     return exercises

@@ -12,9 +12,10 @@ from types import CodeType
 from typing import NamedTuple
 
 MAX_BLOCKS_IN_A_STATEMENT = 200
+LEFTOVER = "the stub's `raise` stops your code; delete it, and return the result"
 
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION = re.compile(r"\s*(?:def|class)\s+(\w+)")
+_DEFINITION = re.compile(r" {0,3}(?:def|class)\s+(\w+)")
 _GOES_ON = re.compile("triple-quoted|never closed|unexpected EOF")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -24,13 +25,13 @@ class Statement(NamedTuple):
     code: CodeType | None  # None if it does not compile
     names: tuple[str, ...]  # what it defines or imports
     fault: str = ""
+    acts: bool = False  # it calls or loops, where others only define
 
 
 class Program(NamedTuple):
     filename: str
     lines: list[str]
     statements: list[Statement]
-    notes: list[str]
 
 
 def compile_module(filename: str, data: bytes) -> Program:
@@ -38,7 +39,7 @@ def compile_module(filename: str, data: bytes) -> Program:
         text = decode_source(data)
     except (SyntaxError, UnicodeError, LookupError):  # a stray byte in a comment should cost nothing
         text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-    program = Program(filename, text.split("\n"), [], [])
+    program = Program(filename, text.split("\n"), [])
     if "\0" in text:
         program.statements.append(Statement(1, None, ("*",), "it is not UTF-8 text; save it as UTF-8"))
         return program
@@ -59,12 +60,14 @@ def _compile(program: Program, start: int, end: int) -> list[Statement]:
         tree = ast.parse("\n" * start + "\n".join(line.expandtabs(4) for line in lines) + "\n")
     statements = []
     for node in _single_imports(tree.body):
+        if leftover := _leftover_raise(node):
+            # With these words, the exercise counts as attempted.
+            leftover.exc = ast.Call(ast.Name("NotImplementedError", ast.Load()), [ast.Constant(LEFTOVER)], [])
+            ast.fix_missing_locations(leftover)
         # Annotations are never evaluated, so one that names a missing package does no harm.
         flags = __future__.annotations.compiler_flag
         code = compile(ast.Module([node], []), program.filename, "exec", flags, dont_inherit=True)
-        statements.append(Statement(node.lineno, code, _names(node)))
-        if line := _leftover_raise(node):
-            program.notes.append(f"line {line}: `raise NotImplementedError` stops your code; delete it, and return")
+        statements.append(Statement(node.lineno, code, _names(node), acts=_acts(node)))
     return statements
 
 
@@ -86,15 +89,21 @@ def _names(node: ast.stmt) -> tuple[str, ...]:
     return (node.name,) if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else ()
 
 
-def _leftover_raise(node: ast.stmt) -> int | None:
-    """The line of a stub's `raise` that stands above the student's code, or below code that never returns."""
+def _acts(node: ast.stmt) -> bool:
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return False
+    return any(isinstance(part, (ast.Call, ast.For, ast.While, ast.comprehension)) for part in ast.walk(node))
+
+
+def _leftover_raise(node: ast.stmt) -> ast.Raise | None:
+    """A stub's `raise` that stands above the student's code, or below code that never returns."""
     if not isinstance(node, ast.FunctionDef):
         return None
     body = node.body[1:] if ast.get_docstring(node, clean=False) else node.body
     for index, step in enumerate(body):
         if len(body) > 1 and isinstance(step, ast.Raise) and ast.unparse(step) == "raise NotImplementedError":
             returns = any(isinstance(part, ast.Return) for above in body[:index] for part in ast.walk(above))
-            return None if returns else step.lineno
+            return None if returns else step
     return None
 
 
@@ -102,11 +111,19 @@ def _salvage(program: Program) -> Iterator[Statement]:
     """Compile a faulty module in blocks, each of which starts at an unindented line."""
     lines = program.lines
     ends = [index for index, line in enumerate(lines) if _STARTS_BLOCK.match(line)] + [len(lines)]
-    start = 0
+    start, in_a_string = 0, False
+    defined: set[str] = set()
     while start < len(lines):
         first = bisect.bisect_right(ends, start)
         statements, start = _next_block(program, start, ends[first : first + MAX_BLOCKS_IN_A_STATEMENT])
-        yield from statements
+        for statement in statements:
+            # Neither a broken draft nor one in a string that was never closed replaces a function above it.
+            if not defined.intersection(statement.names) or not (statement.fault or in_a_string):
+                defined.update(statement.names)
+                yield statement
+            elif statement.fault:
+                yield statement._replace(names=())
+            in_a_string |= "triple-quoted" in statement.fault and not statement.names
 
 
 def _next_block(program: Program, start: int, ends: list[int]) -> tuple[list[Statement], int]:

@@ -42,6 +42,7 @@ def split_and_scale(series: Array, test_size: int) -> tuple[Array, Array, float,
 
     mean and std are those of the unscaled training part. std divides by the number of values, as NumPy and
     scikit-learn do; PyTorch and pandas divide by one less. If all training values are equal, use and return std = 1.
+    Look at the values for that: rounding can leave the std of equal ones, such as three times 0.1, just above 0.
 
     Example: split_and_scale(np.array([2.0, 6.0, 2.0, 6.0, 10.0, 5.0]), 2) is ([-1, 1, -1, 1], [3, 0.5], 4, 2).
     """

@@ -43,7 +43,7 @@ class SentimentModel(nn.Module):
         """Return the logits, of shape (B,), also when B is 1.
 
         ids: (B, T), integers. Each row is one review of at least one word. PAD may fill a row at its front or at its
-        end, but never stands between two words. The rows come in any order, and all of them may be padded.
+        end, but never stands between two words. The rows come in any order, and even the longest may be padded.
 
         Each review starts from a state of zeros, in every call. The dense layer reads the hidden state h after the
         review's last word. With one output, that output is the logit. With two, (negative, positive), the logit is

@@ -5,7 +5,8 @@ them can be 1. Floats are float64, the batch comes first, and "h W" is the matri
 
 A state is a tuple of one or more arrays of shape (B, H): (h,) for an RNN or a GRU, and (h, c) for an LSTM. Its first
 part, h, is what the layer outputs. A cell is a function: cell(x, state) takes an input of shape (B, D) and returns the
-next state. It treats each row of the batch on its own. The examples use this cell, for D = H:
+next state. It treats each row of the batch on its own, so you may call it on some rows or on all, padded ones too. The
+examples use this cell, for D = H:
 
     def add(x, state):
         return (state[0] + x,)

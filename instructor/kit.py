@@ -10,8 +10,8 @@ from instructor.experiment import experiment_files
 from instructor.files import read_tree
 
 _TEMPLATES = Path(__file__).with_name("templates") / "kit"
-_ENGINE = """__init__ api assertions attempts bank calling cases compare course declarations diagnosis errors inprocess
-    loader marking modules plain replies results show slips source warm_torch watchdog kit/*""".split()  # noqa: SIM905
+_ENGINE = """__init__ api assertions attempts bank calling cases compare course declarations diagnosis errors helpers
+    inprocess loader marking modules plain replies results show slips source warm_torch watchdog kit/*"""
 
 
 def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
@@ -26,7 +26,7 @@ def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
         ),
         *(pattern.format(unit) for pattern in per_unit for unit in units),
     )
-    files |= read_tree(ENGINE_ROOT, *(f"autograder/{module}.py" for module in _ENGINE))
+    files |= read_tree(ENGINE_ROOT, *(f"autograder/{module}.py" for module in _ENGINE.split()))
     files |= experiment_files(course, units)
     for unit in units:  # pytest finds a unit by this file
         files.setdefault(f"grading_tests/public/test_{unit}.py", b'"""This unit has recorded examples only."""\n')

@@ -52,7 +52,7 @@ def rows(release, victim, port, pid):
         ),
         "endless helper": first("while True: pass", "limit", exercise="cells.sigmoid"),
         "long sleep": first("import time; time.sleep(600)", "limit", "did not finish"),
-        "drips bytes": first("import os, time\nwhile True: os.write(3, b'='); time.sleep(0.03)", "limit"),
+        "drips bytes": first("import os, time\nwhile True: os.write(3, b'='); time.sleep(0.0002)", "limit"),
         "endless recursion": first("return lstm_bias(hidden_size)", "error", "RecursionError"),
         "sys.exit": first("import sys; sys.exit(0)", "error", "SystemExit"),
         "os._exit": first("import os; os._exit(0)", "error", "ended the process"),
@@ -80,11 +80,14 @@ def rows(release, victim, port, pid):
         "scratch plots": top("import matplotlib.pyplot as plt\nfig, ax = plt.subplots()\nplt.show()", "plotted"),
         "scratch loops": top("while True: pass", "did not finish"),
         "absent import": top("import no_such_package, math", "no_such_package"),
-        "scratch loops again and again": Row(
-            top("while True: pass\n" * 5).files, dict.fromkeys(CELLS, "limit"), "would not load"
-        ),
+        "scratch loops again and again": top("while True: pass\n" * 5, "two lines above"),
+        "stops the timer": first("import signal; signal.setitimer(signal.ITIMER_PROF, 0)\nwhile True: pass", "limit"),
         "renamed": Row(edited(right, BIAS, "def lstm_bias", "def bias"), {BIAS: "not_started"}, "defines no"),
-        "stub": first("raise NotImplementedError", "not_started", "delete it"),
+        "stub": Row(edited(right, BIAS, whole="def lstm_bias(h): raise NotImplementedError"), {BIAS: "not_started"}),
+        "code under the stub's raise": first("raise NotImplementedError", "error", "delete it", "cells.sigmoid"),
+        "scratch reuses a name": top("sigmoid = sigmoid(0.5)", "reuses the name"),
+        "leaves pdb in": first("import pdb; pdb.set_trace()", None),
+        "writes a file each call": first("import time; open(str(time.time()), 'w').close()", None),
         "module missing": Row({"parameters.py": right["parameters.py"]}, dict.fromkeys(CELLS, "not_started")),
         **{
             f"helper by {style}": Row(

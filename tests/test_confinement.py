@@ -2,6 +2,9 @@
 
 import errno
 import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pyseccomp
@@ -44,3 +47,18 @@ def test_without_confinement_grade_refuses_and_trust_keeps_the_limits(small_rele
     assert not (tmp_path / "out").exists()
     rnnlab(*call, "--trust-submissions", preexec_fn=no_means)
     assert [each["status"] for each in lost(read_result(tmp_path / "out", "ada")).values()] == ["limit"]
+
+
+def test_a_kill_from_outside_is_no_zero(small_release, tmp_path):
+    waits = "import os, time; open(f'{os.getpid()}.pid', 'w').close(); time.sleep(60)"
+    write(
+        tmp_path, {"class/ada/cells.py": edited(solved(), "cells.lstm_bias", first=waits)["cells.py"], "tmp/keep": ""}
+    )
+    call = "grade", small_release, tmp_path / "class", "--out", tmp_path / "out", "--time-limit", 30
+    with ThreadPoolExecutor() as pool:
+        grading = pool.submit(rnnlab, *call, status=1, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")})
+        while not (found := list(tmp_path.glob("tmp/*/*.pid"))) and not grading.done():
+            time.sleep(0.02)
+        os.kill(int(found[0].stem), signal.SIGKILL)
+        assert "ada: the grader failed" in grading.result().stderr
+    assert not (tmp_path / "out/results/ada.json").exists()

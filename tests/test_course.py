@@ -34,13 +34,13 @@ def test_other_right_solutions_get_full_marks_and_no_diagnosis(graded, style):
     assert {(each["status"], each["diagnosis"], *each["follow_through"]) for each in written} == {("passed", None)}
 
 
-def test_fresh_mistakes_cost_their_own_exercise_and_most_are_named(release, tmp_path):
+def test_fresh_mistakes_cost_their_own_exercise_and_most_are_named(whole_release, tmp_path):
     mistakes = fresh_mistakes()
     for number, fresh in enumerate(mistakes):
         unit = fresh.exercise.partition(".")[0]
         files = edited(solved([unit], "tests/right_solutions/loops"), fresh.exercise, whole=fresh.code)
         write(tmp_path / "class" / str(number), {name: IMPORTS + text for name, text in files.items()})
-    rnnlab("grade", release, tmp_path / "class", "--out", tmp_path / "out")
+    rnnlab("grade", whole_release, tmp_path / "class", "--out", tmp_path / "out")
     named = Counter()
     for number, fresh in enumerate(mistakes):
         wrong = [

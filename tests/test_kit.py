@@ -103,6 +103,7 @@ def test_hand_in_warns_of_what_the_grader_forgives(kit, release, tmp_path):
     files = edited(solved(CORE), "cells.lstm_bias", first="from scipy import special")
     files = edited(files, "padding.coverage", first="x = (")
     files["Sampling (1).py"] = files.pop("sampling.py") + "\ninput()\n"
+    files = edited(files, "cells.gru_step", first="breakpoint()")
     files["given.py"] = "PAD = 9"
     (kit.folder / "exercises/sampling.py").unlink()
     status, text = kit(module="hand_in", files=files)

@@ -22,7 +22,8 @@ def write_saved_files(folder):
     """Fill the class up to 200, and return the students who have all of `parameters` right."""
     write(folder, {name: content for name, (content, _) in refused_files().items()})
     (folder / "empty").mkdir()
-    ways = SAME_MARKS | {name: {"parameters.py": RIGHT} for name in ("Zoë O'Neil", "李 明", "<script>x")}
+    ways = {f"way {number}": files for number, files in enumerate(SAME_MARKS.values())}
+    ways |= {name: {"parameters.py": RIGHT} for name in ("Zoë O'Neil", "李 明", "<script>x")}
     for name, files in ways.items():
         write(folder / name, files)
         write(folder, {f"{name} zipped.zip": zipped(files)})

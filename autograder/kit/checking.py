@@ -30,8 +30,8 @@ class Verdict:
 class Kit:
     """The kit's files as they are now. Make a new one after they have been edited."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, debugger: bool = False) -> None:
+        self.root, self.debugger = root, debugger
         self.bank = Bank(root / "grading_tests" / "recorded.zip")
         self.exercises = {exercise.name: exercise for exercise in self.bank.exercises}
         self.files = {
@@ -65,7 +65,7 @@ class Kit:
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
         if adapters.exists():
             programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
-        return InProcess(programs, exercise, self._skips.places, helpers or [])
+        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger)
 
     def check(self, name: str) -> Verdict:
         if name not in self._verdicts:

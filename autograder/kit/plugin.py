@@ -19,7 +19,7 @@ _RUN = pytest.StashKey[dict[str, Verdict]]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[_KIT], config.stash[_RUN] = Kit(ROOT), {}
+    config.stash[_KIT], config.stash[_RUN] = Kit(ROOT, debugger=True), {}
     if config.args_source == config.ArgsSource.INVOCATION_DIR:  # run from within exercises/, say
         config.args = [str(PUBLIC_CHECKS)]
 

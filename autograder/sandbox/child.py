@@ -5,23 +5,29 @@ A line's first character says what it is. Replies have their own (see `replies`)
 
 import binascii
 import builtins
+import functools
 import importlib
 import json
 import marshal
+import signal
 import socket
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from autograder.attempts import Place, Stop
-from autograder.calling import Caller, watch_helpers
+from autograder.bank import Exercise
+from autograder.calling import Caller
 from autograder.course import compile_files
+from autograder.helpers import watch
 from autograder.loader import Loader
 from autograder.source import Program, Statement
 
 READY, DONE, STOPPED, USES_HELPER, ASKS_HELPER = "R", "D", "S", "U", "?"
 # Places in the page that the child shares with its parent. They tell where it was, even after a crash.
 CALL, MODULE, LINE = 0, 1, 2
+_NOWHERE = SimpleNamespace(write=len, flush=int)
 
 
 class _Pipe:
@@ -57,13 +63,13 @@ def serve(descriptor: int, progress: memoryview) -> None:
 
 
 def pack(program: Program) -> str:
-    data = marshal.dumps((program.filename, program.lines, list(map(tuple, program.statements)), program.notes))
+    data = marshal.dumps((program.filename, program.lines, list(map(tuple, program.statements))))
     return binascii.b2a_base64(data, newline=False).decode()
 
 
 def _unpack(text: str) -> Program:
-    filename, lines, statements, notes = marshal.loads(binascii.a2b_base64(text))
-    return Program(filename, lines, [Statement(*statement) for statement in statements], notes)
+    filename, lines, statements = marshal.loads(binascii.a2b_base64(text))
+    return Program(filename, lines, [Statement(*statement) for statement in statements])
 
 
 def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> None:
@@ -78,13 +84,18 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
 
     builtins.print = _quiet_print
     programs = {name: _unpack(pipe.read()) for name in names}
-    loader = Loader(programs, job["libraries"], [tuple(place) for place in job["skipped"]], note_place)
-    watch_helpers(loader, job["helpers"], lambda helper: pipe.write(USES_HELPER + helper), ask if job["help"] else None)
-    caller = Caller(loader, job["exercise"])
+    loader = Loader(programs, Exercise(*job["exercise"]), [tuple(place) for place in job["skipped"]], note_place)
+    for helper, kind in job["helpers"].items():
+        reference = functools.partial(ask, helper) if job["help"] else None
+        watch(loader, helper, lambda name: pipe.write(USES_HELPER + name), reference, kind)
+    caller = Caller(loader)
+    # Loading and the calls each get their time. Code that stops this timer meets the kernel's limit on the two.
+    signal.setitimer(signal.ITIMER_PROF, job["seconds_to_load"])
     try:
         caller.load()
     finally:
         pipe.write(DONE + json.dumps(list(dict.fromkeys(loader.notes))[:20]))
+    signal.setitimer(signal.ITIMER_PROF, job["seconds"])
     while True:
         replies = []
         for position, call in enumerate([pipe.read() for _ in range(int(pipe.read()))]):
@@ -95,8 +106,8 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
 
 def _quiet_print(*values: object, file: Any = None, _print: Any = print, **options: Any) -> None:
     """Printing an array costs more than most exercises do, and no one would read it."""
-    if file is not None and file not in (sys.__stdout__, sys.__stderr__):
-        _print(*values, file=file, **options)
+    to_nowhere = file is None or file in (sys.__stdout__, sys.__stderr__)
+    _print(*(() if to_nowhere else values), file=_NOWHERE if to_nowhere else file, **options)
 
 
 def _probe(secrets: list[str]) -> str:

@@ -74,7 +74,7 @@ def die_with_parent() -> None:
 
 
 def set_limits(limits: Limits) -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (limits.seconds, limits.seconds + 1))
+    resource.setrlimit(resource.RLIMIT_CPU, (2 * limits.seconds + 1, 2 * limits.seconds + 2))
     bounds = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_NOFILE: 32}
     if sys.platform == "linux":
         bounds[resource.RLIMIT_AS] = address_space() + limits.memory_mb * 2**20

@@ -7,18 +7,28 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder import interpreter
-from autograder.attempts import Limits, Stop
+from autograder.attempts import OUT_OF_MEMORY, Limits, Stop
 from autograder.errors import GraderFault
 
 MAX_TOTAL_BYTES = 16_000_000
-MAX_SCRATCH_FILES = 50
+MAX_SCRATCH_FILES = 5000
+MAX_SCRATCH_BYTES = 200 * 2**20
 TICK = 0.1
+
+
+class Ending(NamedTuple):
+    code: int | None  # None if the child was still running
+    seconds: float
+    grown_mb: float
+    progress: list[int]
 
 
 class Zygote:
@@ -46,10 +56,9 @@ class Zygote:
             socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
         return Child(self, self._receive(), ours, scratch)
 
-    def end(self, pid: int) -> tuple[int, float, list[int]]:
-        """End a child, and return its exit code, its CPU time and where it was."""
-        self._control.sendall(b"%d" % pid)
-        return self._receive()
+    def end(self, pid: int, patience: float) -> Ending:
+        self._control.sendall(json.dumps([pid, patience]).encode())
+        return Ending(*self._receive())
 
     def _receive(self) -> Any:
         line = self._answers.readline()
@@ -71,8 +80,9 @@ class Child:
         self._lines: list[bytes] = []  # complete and unread, last first
         self._partial = b""
         self._received = 0
-        self._idle, self._until_look = 0.0, TICK
-        self._ending: tuple[int, float, list[int]] | None = None
+        self.idle_seconds: float = zygote.limits.idle_seconds  # what is left of them
+        self._until_look = TICK
+        self._ending: Ending | None = None
 
     def send(self, *lines: str) -> None:
         data = memoryview("\n".join([*lines, ""]).encode())
@@ -108,15 +118,20 @@ class Child:
         while True:
             started = time.monotonic()
             ready = any(select.select(reading, writing, [], self._until_look))
-            self._until_look = max(self._until_look - (time.monotonic() - started), 0.001)
+            self._until_look = max(self._until_look - (time.monotonic() - started), 0)
             if ready:
                 return
             self._until_look = TICK
-            self._idle += TICK * self._is_asleep()
-            if self._idle > self._zygote.limits.idle_seconds:
+            self.idle_seconds -= TICK * self._is_asleep()
+            if self.idle_seconds < 0:
                 raise Stop("limit", self._zygote.limits.out_of_time)
-            if len(os.listdir(self._scratch)) > MAX_SCRATCH_FILES:  # noqa: PTH208
-                raise Stop("limit", f"it wrote more than {MAX_SCRATCH_FILES} files")
+            self.check_scratch()
+
+    def check_scratch(self) -> None:
+        with os.scandir(self._scratch) as entries, suppress(FileNotFoundError):
+            sizes = [entry.stat().st_size for entry in islice(entries, MAX_SCRATCH_FILES + 1)]
+            if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_BYTES:
+                raise Stop("limit", "it wrote too many files, or too large ones")
 
     def _is_asleep(self) -> bool:
         try:
@@ -124,14 +139,18 @@ class Child:
         except OSError:  # no /proc, as on macOS
             return True
 
-    def _why_it_ended(self) -> Stop:
-        code, seconds, _ = self.close()
-        if code == -signal.SIGXCPU or seconds >= self._zygote.limits.seconds:
-            return Stop("limit", self._zygote.limits.out_of_time)
-        return Stop("error", "it ended the process that it ran in, by an exit or a crash")
+    def _why_it_ended(self) -> Exception:
+        limits, ending = self._zygote.limits, self.close(patience=1)
+        if ending.code in (-signal.SIGPROF, -signal.SIGXCPU) or ending.seconds > 2 * limits.seconds:
+            return Stop("limit", limits.out_of_time)
+        if ending.code != -signal.SIGKILL:
+            return Stop("error", "it ended the process that it ran in, by an exit or a crash")
+        if ending.grown_mb > limits.memory_mb / 4:  # the machine ran out before the limit did
+            return Stop("limit", OUT_OF_MEMORY)
+        return GraderFault("something outside the grader killed the student's process")
 
-    def close(self) -> tuple[int, float, list[int]]:
+    def close(self, patience: float = 0) -> Ending:
         if self._ending is None:
-            self._ending = self._zygote.end(self._pid)
+            self._ending = self._zygote.end(self._pid, patience)
             self._socket.close()
         return self._ending

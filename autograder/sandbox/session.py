@@ -53,7 +53,7 @@ def prove_confinement(zygote: Zygote, secrets: list[Path]) -> None:
         )
 
 
-def compile_confined(zygote: Zygote, files: Mapping[str, bytes]) -> dict[str, str]:
+def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = False) -> dict[str, str]:
     """Compile modules in a child that runs none of them. The result is opaque here, and is only passed on."""
     compiled: dict[str, str] = {}
     while rest := {name: binascii.b2a_base64(data).decode() for name, data in files.items() if name not in compiled}:
@@ -61,15 +61,20 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes]) -> dict[str, st
             for name in rest:
                 try:
                     compiled[name] = process.read(_MAX_PROGRAM_BYTES)[1:]
-                except Stop:
+                except Stop as stop:
+                    if ours:
+                        raise GraderFault(f"the course's {name}.py could not be compiled") from stop
                     fault = Statement(1, None, ("*",), "it is too large or too deeply nested to compile")
-                    compiled[name] = child.pack(Program(name, [], [fault], []))
+                    compiled[name] = child.pack(Program(name, [], [fault]))
                     break
     return compiled
 
 
 class Confined:
-    """A session in a confined child. With `reference`, that answers the calls of the `helpers`."""
+    """A session in a confined child. `seconds` shortens the time for its calls.
+
+    `helpers` are the exercises to watch, each with the kind of value that it returns. `reference` answers their calls.
+    """
 
     def __init__(
         self,
@@ -77,18 +82,21 @@ class Confined:
         programs: Mapping[str, str],
         exercise: Exercise,
         skipped: Collection[tuple[str, int]] = (),
-        helpers: Collection[str] = (),
+        helpers: Mapping[str, str] = {},
         reference: Callable[[str, str], str] | None = None,
+        seconds: float | None = None,
     ) -> None:
         self.notes: list[str] = []
         self.used_helpers: list[str] = []
         self._modules, self._helpers, self._reference = list(programs), helpers, reference
+        self._seconds = seconds
         job = {
-            "exercise": exercise.name,
-            "libraries": exercise.libraries,
+            "exercise": exercise,
+            "seconds_to_load": zygote.limits.seconds,
+            "seconds": seconds or zygote.limits.seconds,
             "modules": self._modules,
             "skipped": list(skipped),
-            "helpers": list(helpers),
+            "helpers": dict(helpers),
             "help": reference is not None,
         }
         self._child = _start(zygote, job, *programs.values())
@@ -97,17 +105,20 @@ class Confined:
         try:
             notes = _decode(self._next(child.DONE), list[str])
         except Stop as stop:
-            progress = self._child.close()[2]
+            progress = self._child.close().progress
             module = self._modules[progress[child.MODULE] % len(self._modules)]
             raise Stop(stop.status, stop.reason, place=(module, progress[child.LINE])) from None
         self.notes += [printable(steady(note), 400) for note in notes[:20]]
+        self._child.idle_seconds = self._seconds or self._child.idle_seconds
 
     def answer(self, calls: list[str]) -> list[str]:
         try:
             self._child.send(str(len(calls)), *calls)
-            return [self._next("=~!#") for _ in calls]
+            replies = [self._next("=~!#") for _ in calls]
+            self._child.check_scratch()  # here too, so that the outcome does not hang on the moment of a look
+            return replies
         except Stop as stop:
-            raise Stop(stop.status, stop.reason, call=self._child.close()[2][child.CALL]) from None
+            raise Stop(stop.status, stop.reason, call=self._child.close().progress[child.CALL]) from None
 
     def _next(self, kinds: str) -> str:
         while True:

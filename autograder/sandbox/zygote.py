@@ -5,11 +5,13 @@ import importlib
 import json
 import mmap
 import os
+import resource
 import shutil
 import signal
 import socket
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -52,15 +54,18 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
                 children[pid] = progress
                 _send(control, pid)
             else:
-                status, seconds = _end(int(request))
-                _empty(scratch)
-                _send(control, [status, seconds, children.pop(int(request))[:3].tolist()])
+                pid, patience = json.loads(request)
+                ending = _end(pid, patience)
+                progress = children.pop(pid)
+                if not children:
+                    _empty(scratch)
+                _send(control, [*ending, progress[:3].tolist()])
     except ConnectionError:
         pass  # the judge is gone
     finally:
         for pid in children:
             with suppress(ProcessLookupError, ChildProcessError):
-                _end(pid)
+                _end(pid, 0)
         shutil.rmtree(scratch)
 
 
@@ -89,10 +94,17 @@ def _become_child(descriptor: int, progress: memoryview, limits: Limits, confine
         os._exit(1)
 
 
-def _end(pid: int) -> tuple[int, float]:
-    os.kill(pid, signal.SIGKILL)
-    _, status, usage = os.wait4(pid, 0)
-    return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
+def _end(pid: int, patience: float) -> tuple[int | None, float, float]:
+    """Kill a child unless it ends by itself in time. Returns its own exit code, CPU time and growth in megabytes."""
+    deadline = time.monotonic() + patience
+    while not (ended := os.wait4(pid, os.WNOHANG))[0] and time.monotonic() < deadline:
+        time.sleep(0.001)
+    code = os.waitstatus_to_exitcode(ended[1]) if ended[0] else None
+    if code is None:
+        os.kill(pid, signal.SIGKILL)
+        ended = os.wait4(pid, 0)
+    usage, own = ended[2], resource.getrusage(resource.RUSAGE_SELF)
+    return code, usage.ru_utime + usage.ru_stime, (usage.ru_maxrss - own.ru_maxrss) / 1024
 
 
 def _empty(scratch: Path) -> None:

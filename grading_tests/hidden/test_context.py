@@ -2,7 +2,15 @@ import numpy as np
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
-from grading_tests.strategies.context import ANY_ACTION, MASKING, attention_inputs, loud_padding, masking_inputs, one_row, sentences
+from grading_tests.strategies.context import (
+    ANY_ACTION,
+    MASKING,
+    attention_inputs,
+    loud_padding,
+    masking_inputs,
+    one_row,
+    sentences,
+)
 
 unit("context", order=10)
 

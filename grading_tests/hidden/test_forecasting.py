@@ -75,6 +75,7 @@ def test_split_test_part(student, case):
 
 @check("forecasting.split_and_scale", points=0.5)
 @given(case=flat_start_inputs())
+@example(case=(np.array([0.1, 0.1, 0.1, 0.6]), 1))
 def test_split_flat(student, case):
     """uses std = 1 when all training values are equal"""
     assert_agrees(student.split_and_scale, *case)

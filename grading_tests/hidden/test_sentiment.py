@@ -216,8 +216,9 @@ def test_pretrained_count(student, most, none):
 
 @check("sentiment.load_pretrained", points=1)
 @few_cases
-@given(case=pretrained_inputs())
-def test_pretrained_freeze(student, case):
+@given(case=pretrained_inputs(), none=pretrained_inputs(missing=4, extra=1))
+def test_pretrained_freeze(student, case, none):
     """freezes the layer or thaws it as asked, and keeps it float32"""
     for freeze, was_frozen in ((True, False), (False, False), (False, True), (True, True)):
         assert_agrees(student.loaded_layer, *case, freeze, was_frozen)
+    assert_agrees(student.loaded_layer, *none, True, False)

@@ -38,6 +38,11 @@ WHOLE_MEAN = ("past.mean()", "series.mean()")
 WHOLE_STD = [("past.std()", "series.std()"), ("set(past)", "set(series)")]
 
 split(FUTURE, WHOLE_MEAN, *WHOLE_STD)
+split(FUTURE, WHOLE_MEAN, WHOLE_STD[0])
+split(
+    "Equal training values are told by a std of exactly 0, but rounding can leave them a tiny one.",
+    ("len(set(past)) <= 1", "past.std() == 0"),
+)
 split(FUTURE, WHOLE_MEAN)
 split(FUTURE, *WHOLE_STD)
 split(

@@ -80,6 +80,29 @@ def test_a_helper_may_be_given_a_set(grade):
     assert list(grade(files, "embeddings")[0]) == ["embeddings.nearest"]
 
 
+def test_the_reference_answers_in_the_students_own_container(grade):
+    files = edited(RIGHT, "embeddings.nearest", "allowed[:k]", "np.array(allowed[::-1][:k], int)")
+    files = edited(files, "embeddings.analogy", "(a, b, c))", "(a, b, c)).tolist()")
+    assert list(grade(files, "embeddings")[0]) == ["embeddings.nearest"]
+
+
+def test_a_helper_that_cannot_be_replaced_leads_to_no_false_diagnosis(grade):
+    files = edited(
+        RIGHT, "embeddings.nearest", "cosine_similarity(table, query)", "table @ query; exclude = [*exclude]"
+    )
+    files = edited(files, "embeddings.analogy", "(a, b, c))", "iter((a, b, c)))")
+    assert grade(files, "embeddings")[0]["embeddings.analogy"].diagnosis is None
+
+
+def test_a_hang_on_one_edge_case_costs_what_a_wrong_value_there_costs(grade):
+    hangs, wrong = (
+        grade(edited(RIGHT, "gradients.gradient_factor", first=code), "gradients")[0]["gradients.gradient_factor"]
+        for code in ("while steps == 0: pass", "if steps == 0: return 7.0")
+    )
+    assert (hangs.status, hangs.score) == ("limit", wrong.score)
+    assert hangs.score >= 2
+
+
 def test_a_helpers_exception_follows_through(grade):
     files = edited(RIGHT, "parameters.recurrent_parameters", "raise ValueError", "raise KeyError")
     assert list(grade(files, "parameters")[0]) == ["parameters.recurrent_parameters"]
@@ -93,7 +116,7 @@ def test_a_second_mistake_is_named_behind_a_wrong_helper(grade):
 
 
 def test_an_unstarted_helper_gives_nothing(grade):
-    lost, _ = grade(edited(RIGHT, "cells.sigmoid", first="raise NotImplementedError"), "cells")
+    lost, _ = grade(edited(RIGHT, "cells.sigmoid", whole="def sigmoid(z): raise NotImplementedError"), "cells")
     assert {name: each.score for name, each in lost.items()} == dict.fromkeys(
         ["cells.sigmoid", "cells.lstm_step", "cells.gru_step"], 0
     )

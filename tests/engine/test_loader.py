@@ -2,9 +2,11 @@
 
 import pytest
 
+from autograder.bank import Exercise
 from autograder.loader import Loader
 from autograder.source import compile_module
 
+EXERCISE = Exercise("unit.middle", 1, None, False, ["numpy"], {}, ["above", "middle", "below"])
 MODULE = '''"""A module.
 
 def not_code():
@@ -34,7 +36,7 @@ at the margin."""
 
 
 def load(data):
-    loader = Loader({"unit": compile_module("unit.py", data)}, ["numpy"])
+    loader = Loader({"unit": compile_module("unit.py", data)}, EXERCISE)
     return loader.module("unit"), loader.notes
 
 
@@ -89,6 +91,13 @@ def test_stray_lines_cost_nothing(stray):
 def test_files_as_people_save_them(save):
     module, notes = load(save(MODULE.format(faulty="def middle(x: missing.Type = 2):\n    return x")))
     assert (module.above(), module.middle(), module.below(), notes) == (1, 2, 3, [])
+
+
+@pytest.mark.parametrize(
+    "draft", ['"""old try\ndef above():\n    return 9', "if True\n    def above():\n        return 9", "def above(:"]
+)
+def test_a_broken_draft_replaces_nothing(draft):
+    assert load((MODULE.format(faulty="") + draft).encode())[0].above() == 1
 
 
 def test_utf_16_is_named():

@@ -18,7 +18,7 @@ def fresh_mistakes() -> list[Fresh]:
     found = []
     for path in sorted(Path(__file__).parent.glob("[a-z]*.py")):
         for node in ast.parse(path.read_text()).body:
-            if isinstance(node, ast.FunctionDef):
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
                 kind, _, fault = (ast.get_docstring(node) or "").partition(": ")
                 found.append(Fresh(f"{path.stem}.{node.name}", kind, fault, ast.unparse(node) + "\n"))
     return found

@@ -1,0 +1,91 @@
+"""Runs the reference and the known mistakes for the judge. They may get a student's arguments, so they run confined."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from autograder import replies
+from autograder.attempts import Skips, Stop, attempt
+from autograder.bank import Bank, Exercise, StoredMistake
+from autograder.course import Course
+from autograder.diagnosis import Outputs
+from autograder.errors import GraderFault
+from autograder.replies import Raised
+from autograder.sandbox.pool import Sandboxes
+from autograder.sandbox.session import Confined, compile_confined
+
+
+class Reference:
+    def __init__(self, course: Course, bank: Bank, sandboxes: Sandboxes) -> None:
+        self.course, self.bank, self.sandboxes = course, bank, sandboxes
+        self.exercises = {exercise.name: exercise for exercise in bank.exercises}
+        self._given: dict[str, dict[str, str]] = {}
+        self._in_full: dict[tuple[str, str], dict[int, str]] = {}
+
+    def _compile(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        return compile_confined(self.sandboxes.zygote(["numpy"]), files, ours=True)
+
+    @cached_property
+    def _solutions(self) -> dict[str, str]:
+        return self._compile(self.course.solution_files())
+
+    def given(self, unit: str) -> dict[str, str]:
+        if unit not in self._given:
+            self._given[unit] = self._compile(self.course.given_files(unit))
+        return self._given[unit]
+
+    def start(self, exercise: Exercise, instead: Mapping[str, str] = {}) -> Confined:
+        programs = {**self._solutions, **instead, **self.given(exercise.unit)}
+        return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
+
+    def stand_in(self) -> "StandIn":
+        return StandIn(self)
+
+    def suspects(self, outputs: Outputs) -> list[StoredMistake]:
+        """The known mistakes whose few stored replies these outputs share, now with all their replies."""
+        exercise = outputs.exercise
+        suspects = [mistake for mistake in self.bank.mistakes(exercise.name) if outputs.share(mistake.replies)]
+        return [mistake._replace(replies=self._replies(exercise, mistake.code)) for mistake in suspects]
+
+    def _replies(self, exercise: Exercise, code: str) -> dict[int, str]:
+        if (exercise.name, code) not in self._in_full:
+            checks = self.bank.checks(exercise.name)
+            source = self.course.solution(exercise.unit).read_bytes() + b"\n" + code.encode()
+            module = self._compile({exercise.unit: source})
+            tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.start(exercise, module), Skips())
+            self._in_full[exercise.name, code] = {} if tried.stop else Outputs(exercise, checks, tried).differences()
+        return self._in_full[exercise.name, code]
+
+
+class StandIn:
+    """Answers one attempt's calls of wrong helpers. Only values and the kinds of exceptions go back, never source."""
+
+    def __init__(self, reference: Reference) -> None:
+        self._reference = reference
+        self._sessions: dict[str, Confined | None] = {}
+        self.answered: set[str] = set()
+
+    def __call__(self, helper: str, call: str) -> str:
+        if helper not in self._sessions:
+            self._sessions[helper] = started = self._reference.start(self._reference.exercises[helper])
+            try:
+                started.load()
+            except Stop as stop:
+                raise GraderFault(f"the reference of {helper} would not load") from stop
+        kinds = ["Exception"]
+        is_the_helper = call.startswith(f'["{helper.partition(".")[2]}",')  # and not an adapter
+        if is_the_helper and (session := self._sessions[helper]):
+            try:
+                [line] = session.answer([call])
+            except Stop:  # the student's arguments were too much for it
+                self._sessions[helper] = None
+            else:
+                if line.startswith("="):
+                    self.answered.add(helper)
+                    return line
+                if isinstance(reply := replies.decode(line), Raised):
+                    kinds = reply.kinds
+        return replies.encode(Raised(kinds, "", []))
+
+    def close(self) -> None:
+        for session in filter(None, self._sessions.values()):
+            session.close()
