@@ -97,7 +97,8 @@ def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
         f'    """counts"""\n    assert_close(student.{name}("rnn", {sizes}), parameters.{name}("rnn", {sizes}))\n'
         for name, sizes in (("recurrent_parameters", "n, 3"), ("model_parameters", "n, 3, 4, 5"))
     )
-    imports = "from hypothesis import given, strategies as st\nfrom autograder.api import *\nfrom solutions import parameters\n"
+    imports = "from hypothesis import given, strategies as st\nfrom autograder.api import *\n"
+    imports += "from solutions import parameters\n"
     write(course, {HIDDEN: f'{imports}unit("parameters", order=2)\n{checks}'})
     assert "left out" in rnnlab("release", tmp_path / "release", "--course", course, "--units", "parameters").stdout
     write(tmp_path / "class/built-in", solved(["parameters"]))

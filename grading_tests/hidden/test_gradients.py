@@ -28,7 +28,7 @@ exercise("gradients.global_norm", absolute=0)
 exercise("gradients.clip_by_global_norm", absolute=0, relative=5e-6)  # admits PyTorch's norm + 1e-6
 
 SIGMOID_OF_ONE = 0.7310585786300049
-NEVER_PUBLIC = (
+NEVER_PUBLIC = 2.0**-5, 2.0**-7
     1 / 32
 )  # of only eight values of w, the kit's recorded examples could otherwise show all that a check has
 
@@ -80,7 +80,8 @@ def test_factor_underflow(student, case):
 
 @check("gradients.last_nonzero_step", points=0.75)
 @given(w=halvings)
-@example(w=NEVER_PUBLIC)
+@example(w=NEVER_PUBLIC[0])
+@example(w=NEVER_PUBLIC[1])
 @example(w=0.5)
 def test_last_step_float16(student, w):
     """finds the last step in float16"""
@@ -89,7 +90,8 @@ def test_last_step_float16(student, w):
 
 @check("gradients.last_nonzero_step", points=0.75)
 @given(w=halvings)
-@example(w=NEVER_PUBLIC)
+@example(w=NEVER_PUBLIC[0])
+@example(w=NEVER_PUBLIC[1])
 @example(w=0.5)
 def test_last_step_float32(student, w):
     """finds the last step in float32"""
@@ -98,7 +100,8 @@ def test_last_step_float32(student, w):
 
 @check("gradients.last_nonzero_step", points=0.75)
 @given(w=halvings)
-@example(w=NEVER_PUBLIC)
+@example(w=NEVER_PUBLIC[0])
+@example(w=NEVER_PUBLIC[1])
 @example(w=0.5)
 def test_last_step_float64(student, w):
     """finds the last step in float64"""
@@ -107,7 +110,8 @@ def test_last_step_float64(student, w):
 
 @check("gradients.last_nonzero_step", points=0.75)
 @given(w=halvings)
-@example(w=NEVER_PUBLIC)
+@example(w=NEVER_PUBLIC[0])
+@example(w=NEVER_PUBLIC[1])
 def test_last_step_gain(student, w):
     """lasts the right number of steps longer in float32 than in float16"""
     narrow, expected_narrow = with_reference(student.last_nonzero_step, w, "float16")

@@ -26,11 +26,11 @@ def test_layer_count(student, cell, sizes):
 @example(sizes=(100, 256), biases=1)
 @example(sizes=(100, 256), biases=2)
 def test_layer_ratios(student, sizes, biases):
-    """makes a GRU exactly 3 times and an LSTM exactly 4 times as large as an RNN"""
+    """makes a GRU exactly 3 times and an LSTM exactly 4 times as large as an RNN, whose count grows with its sizes"""
     rnn, gru, lstm = (student.recurrent_parameters(cell, *sizes, biases) for cell in CELLS)
     assert_close([gru, lstm], [3 * rnn, 4 * rnn])
-    # The ratios alone would also hold for 0, 0, 0 and for 1, 3, 4.
-    assert rnn >= max(sizes), f"{rnn} parameters are too few for an RNN of these sizes"
+    # The ratios alone would also hold for a table of three numbers.
+    assert rnn < student.recurrent_parameters("rnn", sizes[0] + 1, sizes[1] + 1, biases)
 
 
 @check("parameters.recurrent_parameters", points=1)
@@ -46,9 +46,9 @@ def test_layer_second_bias(student, cell, sizes):
 @check("parameters.recurrent_parameters", points=0.5)
 @given(unknown=unknown_cells, cell=cells)
 def test_layer_unknown_cell(student, unknown, cell):
-    """raises ValueError for an unknown cell, and not for a known one"""
+    """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.recurrent_parameters, unknown, 3, 5)
-    assert student.recurrent_parameters(cell, 3, 5) > 0, f"a {cell} layer has parameters"
+    assert 0 < student.recurrent_parameters(cell, 3, 5) < student.recurrent_parameters(cell, 4, 6)
 
 
 def assert_growth_agrees(count, smaller, larger):
@@ -101,6 +101,6 @@ def test_model_gates(student, sizes):
 @check("parameters.model_parameters", points=0.5)
 @given(unknown=unknown_cells, cell=cells)
 def test_model_unknown_cell(student, unknown, cell):
-    """raises ValueError for an unknown cell, and not for a known one"""
+    """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.model_parameters, unknown, 11, 3, 5, 2)
     assert student.model_parameters(cell, 11, 3, 5, 2) > 0, f"a {cell} model has parameters"
