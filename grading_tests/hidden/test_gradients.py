@@ -28,9 +28,8 @@ exercise("gradients.global_norm", absolute=0)
 exercise("gradients.clip_by_global_norm", absolute=0, relative=5e-6)  # admits PyTorch's norm + 1e-6
 
 SIGMOID_OF_ONE = 0.7310585786300049
+# last_nonzero_step has only 24 inputs. These stay out of the kit, so that a table of its cases fails.
 NEVER_PUBLIC = 2.0**-5, 2.0**-7
-    1 / 32
-)  # of only eight values of w, the kit's recorded examples could otherwise show all that a check has
 
 
 @check("gradients.gradient_factor", points=1)
