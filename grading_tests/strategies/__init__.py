@@ -3,6 +3,8 @@
 Drawing floats one by one is slow and mostly yields zeros.
 """
 
+from itertools import permutations
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -11,7 +13,7 @@ generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
 
 def distinct_sizes(count, smallest=1, largest=6):
     """Axis lengths that all differ, so that a mixed-up axis cannot go unseen."""
-    return st.permutations(range(smallest, largest + 1)).map(lambda sizes: sizes[:count])
+    return st.sampled_from(list(permutations(range(smallest, largest + 1), count))).map(list)
 
 
 def floats(rng, *shape, scale=1.0):
