@@ -38,6 +38,7 @@ class _Run:
     ask: Ask
     tolerance: Tolerance
     results: list[tuple[Any, Exchange]] = field(default_factory=list)
+    agreements: int = 0
 
     def source_of(self, actual: Any) -> Exchange | None:
         """The call that gave this value or, if that cannot be told, the latest."""
@@ -76,6 +77,11 @@ def student(ask: Ask, tolerance: Tolerance) -> Iterator[Student]:
         _run.reset(token)
 
 
+def agreements() -> int:
+    """How often the running check has called `assert_agrees`."""
+    return _run.get().agreements
+
+
 def with_reference(function: Function, /, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
     """Return the student's result and the reference's, for a check of one part of it."""
     return _values(_run.get().ask(function.name, args, kwargs))
@@ -84,6 +90,7 @@ def with_reference(function: Function, /, *args: Any, **kwargs: Any) -> tuple[An
 def assert_agrees(function: Function, /, *args: Any, **kwargs: Any) -> None:
     """The call returns what the reference returns, or raises what it raises."""
     run = _run.get()
+    run.agreements += 1
     agree(run.ask(function.name, args, kwargs), run.tolerance)
 
 
@@ -114,7 +121,7 @@ def assert_close(actual: Any, expected: Any, absolute: float | None = None, rela
 
 
 def agree(exchange: Exchange, tolerance: Tolerance) -> None:
-    expected = replies.decode(exchange.expected)
+    expected = replies.decode_expected(exchange.expected)
     if isinstance(expected, Raised):
         _expect_raised(expected.kinds[0], exchange)
     elif reason := _mismatch(_returned(exchange), _reference_value(expected), tolerance):

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 from autograder.compare import Tolerance
 
-RECORDED = "recorded examples"  # the name of the public check that has no body
-
 
 class Exercise(NamedTuple):
     name: str  # "unit.function"
@@ -36,6 +34,7 @@ class Trial(NamedTuple):
     case: str
     calls: list[str]
     expected: list[str]
+    agrees_only: bool  # the check asks only that each call agree with the reference, so its body need not run
 
 
 class StoredCheck(NamedTuple):

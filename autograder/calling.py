@@ -4,7 +4,7 @@ import random
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from autograder.replies import Raised, Refused, Reply, Returned
 GIVEN = "given"
 ADAPTERS = "<adapters>"  # no student's file can take this name
 
+_ATOMS = frozenset({int, float, str})
 _LEAVING_THE_DEBUGGER = ("BdbQuit", "Exit")
 
 
@@ -55,12 +56,14 @@ class Caller:
 
     def answer(self, call: str) -> str:
         function, args, kwargs = self.bind(call)
-        arguments: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
-        before = [_snapshot(value) for value in arguments.values()]
+        arguments = [*args, *kwargs.values()]
+        before = _snapshot(arguments)
         try:
             value = function(*args, **kwargs)
-            changed = tuple(key for key, old in zip(arguments, before, strict=True) if _snapshot(arguments[key]) != old)
-            return _encoded(Returned(value, changed))
+            if (after := _snapshot(arguments)) == before:
+                return _encoded(Returned(value))
+            keys = [*range(len(args)), *kwargs]
+            return _encoded(Returned(value, tuple(key for i, key in enumerate(keys) if after[i] != before[i])))
         except MemoryError:
             pass  # leaving the handler first frees what the student's frames hold
         except BaseException as error:
@@ -93,14 +96,17 @@ def _encoded(reply: Reply) -> str:
     return line
 
 
-def _snapshot(value: Any) -> Any:
-    if type(value) is np.ndarray:
-        return value.shape, value.tobytes()
-    if isinstance(value, (list, tuple)):
-        return [item if type(item) in (int, float, str) else _snapshot(item) for item in value]
+def _snapshot(items: Iterable[Any]) -> list[Any]:
+    return [
+        item if type(item) in _ATOMS else (item.shape, item.tobytes()) if type(item) is np.ndarray else _nested(item)
+        for item in items
+    ]
+
+
+def _nested(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: item if type(item) is int else _snapshot(item) for key, item in value.items()}
-    return value
+        return dict(zip(value, _snapshot(value.values()), strict=True))
+    return _snapshot(value) if isinstance(value, (list, tuple)) else value
 
 
 def _reset_global_state() -> None:

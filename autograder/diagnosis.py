@@ -82,7 +82,7 @@ class Outputs:
 def _same(line: str, other: str, tolerance: Tolerance) -> bool:
     if line == other:
         return True
-    reply, model = replies.decode(line), replies.decode(other)
+    reply, model = replies.decode(line), replies.decode_expected(other)
     if isinstance(reply, Returned) and isinstance(model, Returned):
         return alike(reply.value, model.value, tolerance)
     return isinstance(reply, Raised) and isinstance(model, Raised) and model.kinds[0] in reply.kinds

@@ -7,7 +7,7 @@ from typing import Any
 from autograder import assertions, cases, declarations, plain, replies
 from autograder.assertions import Exchange, Failed
 from autograder.attempts import Attempt, Stop
-from autograder.bank import RECORDED, Exercise, StoredCheck, Trial
+from autograder.bank import Exercise, StoredCheck, Trial
 from autograder.errors import GraderFault
 from autograder.replies import Raised, Returned
 from autograder.results import CheckResult, ExerciseResult, total
@@ -79,7 +79,7 @@ def _failure(exercise: Exercise, check: StoredCheck, answers: list[str], kind: s
         start, end = end, end + len(trial.calls)
         if answers[start:end] == trial.expected:
             continue  # the release proved that these very replies pass
-        body = _body(exercise, check, kind)
+        body = None if trial.agrees_only else _body(exercise, check, kind)
         try:
             run_trial(exercise, body, trial, answers[start:end])
         except Failed as failure:
@@ -97,9 +97,7 @@ def _failure(exercise: Exercise, check: StoredCheck, answers: list[str], kind: s
 _bodies: dict[tuple[str, str], Callable[..., None]] = {}
 
 
-def _body(exercise: Exercise, check: StoredCheck, kind: str) -> Callable[..., None] | None:
-    if check.name == RECORDED:
-        return None
+def _body(exercise: Exercise, check: StoredCheck, kind: str) -> Callable[..., None]:
     module = f"grading_tests.{kind}.test_{exercise.unit}"
     if (module, check.name) not in _bodies:
         importlib.import_module(module)

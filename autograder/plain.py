@@ -119,6 +119,8 @@ def _unpack(tree: Any, depth: int, records: Mapping[str, Any] | None) -> Any:
     if depth == 0:
         raise NotPlain("nested too deeply")
     if kind is list:
+        if _DECODED_SCALARS.issuperset(map(type, tree)):
+            return tree
         return [item if type(item) in _DECODED_SCALARS else _unpack(item, depth - 1, records) for item in tree]
     if "array" in tree:
         array = np.frombuffer(binascii.a2b_base64(tree["array"]), _DTYPES[tree["as"]]).reshape(tree["in"])
@@ -126,7 +128,7 @@ def _unpack(tree: Any, depth: int, records: Mapping[str, Any] | None) -> Any:
             raise NotPlain("an array with too many rows or axes")
         return array.copy()
     if "tuple" in tree:
-        items = _unpack(list(tree["tuple"]), depth, records)
+        items = [_unpack(item, depth - 1, records) for item in tree["tuple"]]
         if records is None or "name" not in tree:
             return tuple(items)
         return (records.get(tree["name"]) or _record(tree["name"], tuple(tree["fields"])))(*items)

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder import declarations, recording
 from autograder.attempts import Limits
-from autograder.bank import RECORDED, Bank, Exercise, StoredCheck, Trial
+from autograder.bank import Bank, Exercise, StoredCheck, Trial
 from autograder.course import Course, compile_files, definitions, parse
 from autograder.declarations import Check, Options
 from autograder.errors import Unusable
@@ -110,7 +110,7 @@ class UnitProof:
                         raise Unusable(_reference_fails(check, error)) from error
         if samples:
             title = "agrees with the recorded examples"
-            stored[PUBLIC].append(StoredCheck(RECORDED, title, 0.0, "", recording.smallest_first(samples)))
+            stored[PUBLIC].append(StoredCheck("recorded", title, 0.0, "", recording.smallest_first(samples)))
         if not stored[PUBLIC]:
             raise Unusable(f"{exercise.name} needs a public check, or a hidden one with two cases or more.")
         for kind, checks in stored.items():
@@ -131,7 +131,7 @@ class UnitProof:
         if fingerprint and (old := self._old_trials(exercise, name, fingerprint)):
             trials = recording.record_again(check, exercise, reference, old)
             public = [trial for trial in public if all(trial.calls != kept.calls for kept in trials)]
-        samples += [trial._replace(case="") for trial in public]
+        samples += [trial._replace(case="", agrees_only=True) for trial in public]
         for trial in trials:
             run_trial(exercise, check.body, trial, trial.expected)  # from the stored form, as in grading
         return StoredCheck(name, check.title, check.points, fingerprint, trials)

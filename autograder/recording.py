@@ -66,10 +66,7 @@ def draw(check: Check, exercise: Exercise, reference: Reference, seed: int) -> t
 
 def record_again(check: Check, exercise: Exercise, reference: Reference, old: list[Trial]) -> list[Trial]:
     """The cases of an earlier release, with today's reference."""
-    return [
-        Trial(trial.case, *_run(check, exercise, reference, cases.restore(trial.case)))  #
-        for trial in old
-    ]
+    return [_run(check, exercise, reference, cases.restore(trial.case))._replace(case=trial.case) for trial in old]
 
 
 def smallest_first(trials: list[Trial]) -> list[Trial]:
@@ -78,11 +75,10 @@ def smallest_first(trials: list[Trial]) -> list[Trial]:
 
 def _record(check: Check, exercise: Exercise, reference: Reference, case: dict[str, Any]) -> Trial:
     arguments, text = cases.start_recording(case)
-    calls, expected = _run(check, exercise, reference, arguments)
-    return Trial(text(), calls, expected)
+    return _run(check, exercise, reference, arguments)._replace(case=text())
 
 
-def _run(check: Check, exercise: Exercise, reference: Reference, case: dict[str, Any]) -> tuple[list[str], list[str]]:
+def _run(check: Check, exercise: Exercise, reference: Reference, case: dict[str, Any]) -> Trial:
     calls, expected = [], []
 
     def ask(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
@@ -94,9 +90,9 @@ def _run(check: Check, exercise: Exercise, reference: Reference, case: dict[str,
 
     with assertions.student(ask, exercise.tolerance) as student:
         check.body(student=student, **case)
-    if not calls:
-        raise Unusable("it never calls the student's function")
-    return calls, expected
+        if not calls:
+            raise Unusable("it never calls the student's function")
+        return Trial("", calls, expected, assertions.agreements() == len(calls))
 
 
 class Fingerprints:

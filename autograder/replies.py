@@ -1,5 +1,6 @@
 """What comes back from one call, and its form as one line of text."""
 
+import functools
 from typing import Any, NamedTuple
 
 from autograder import plain
@@ -51,6 +52,10 @@ def decode(line: str) -> Reply:
         case "#", [str(what), bool(too_large)]:
             return Refused(printable(what), too_large)
     return Refused("something that is not plain data", False)
+
+
+# Every student is compared with the same replies of the reference. What this returns must not be changed.
+decode_expected = functools.lru_cache(maxsize=20_000)(decode)
 
 
 def _lines(texts: list[str]) -> list[str]:

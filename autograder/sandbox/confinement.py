@@ -73,14 +73,16 @@ def die_with_parent() -> None:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def set_limits(limits: Limits) -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (2 * limits.seconds + 1, 2 * limits.seconds + 2))
+def resource_limits(limits: Limits) -> dict[int, tuple[int, int]]:
+    """The kernel's limits for a child of this process. Its CPU time is for loading and for the calls together."""
     bounds = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_NOFILE: 32}
     if sys.platform == "linux":
         bounds[resource.RLIMIT_AS] = address_space() + limits.memory_mb * 2**20
     for kind, bound in bounds.items():
-        ceiling = resource.getrlimit(kind)[1]
-        resource.setrlimit(kind, (bound if ceiling == resource.RLIM_INFINITY else min(bound, ceiling),) * 2)
+        if (ceiling := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            bounds[kind] = min(bound, ceiling)
+    seconds = 2 * limits.seconds + 1
+    return {kind: (bound, bound) for kind, bound in bounds.items()} | {resource.RLIMIT_CPU: (seconds, seconds + 1)}
 
 
 def _prctl(option: int, second: int, third: int = 0) -> None:

@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from autograder.attempts import Limits
 from autograder.sandbox import child
-from autograder.sandbox.confinement import Confinement, Unavailable, die_with_parent, set_limits
+from autograder.sandbox.confinement import Confinement, Unavailable, die_with_parent, resource_limits
 
 CHILD_SOCKET = 3
 # What solutions commonly import, or NumPy does on first use. Each child would otherwise pay for it again.
@@ -40,6 +40,7 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
         with suppress(OSError):  # if memory runs out, the kernel should end a student's process before the judge
             Path("/proc/self/oom_score_adj").write_text("500")
         _empty(scratch)
+        bounds = resource_limits(limits)
         gc.freeze()  # so that a child's collector does not copy every page
         _send(control, {"scratch": str(scratch), "without_landlock": confinement and confinement.without_landlock})
         while True:
@@ -49,7 +50,7 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
             if descriptors:
                 progress = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("i")
                 if (pid := os.fork()) == 0:
-                    _become_child(descriptors[0], progress, limits, confinement)
+                    _become_child(descriptors[0], progress, bounds, confinement)
                 os.close(descriptors[0])
                 children[pid] = progress
                 _send(control, pid)
@@ -80,10 +81,13 @@ def _load(libraries: list[str]) -> list[Path]:
     return packages + [package.with_name(f"{package.name}.libs") for package in packages]
 
 
-def _become_child(descriptor: int, progress: memoryview, limits: Limits, confinement: Confinement | None) -> NoReturn:
+def _become_child(
+    descriptor: int, progress: memoryview, bounds: dict[int, tuple[int, int]], confinement: Confinement | None
+) -> NoReturn:
     try:
         die_with_parent()
-        set_limits(limits)
+        for kind, bound in bounds.items():
+            resource.setrlimit(kind, bound)
         if confinement:
             confinement.apply()
         os.dup2(descriptor, CHILD_SOCKET)
