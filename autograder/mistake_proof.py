@@ -17,6 +17,10 @@ from autograder.source import Program, compile_module
 WITNESSES = 4
 
 
+class Survivor(Unusable):
+    """A known mistake passes the cases that were drawn."""
+
+
 class MistakeProof:
     """The kit gets each mistake's outputs on all the public calls.
 
@@ -49,7 +53,7 @@ class MistakeProof:
         if mark(self.exercise, checks, tried, HIDDEN).status == "passed":
             checks, positions, tried = self.checks[HIDDEN], [], self._in_full(code)
             if mark(self.exercise, checks, tried, HIDDEN).status == "passed":
-                raise Unusable(f"{_which(mistake)} loses no marks. Strengthen the checks.")
+                raise Survivor(f"{_which(mistake)} loses no marks. Strengthen the checks.")
         self.count += 1
         public = self._attempt(code, self.checks[PUBLIC])
         if tried.stop or public.stop:

@@ -18,9 +18,10 @@ from autograder.declarations import Check, Options
 from autograder.errors import Unusable
 from autograder.inprocess import InProcess, attempt_here
 from autograder.marking import HIDDEN, PUBLIC, mark, run_trial
-from autograder.mistake_proof import MistakeProof
+from autograder.mistake_proof import MistakeProof, Survivor
 from autograder.results import total
 
+MAX_DRAWS = 3  # an unlucky draw of cases should not fail a release
 MAX_RESULT_BYTES = 64_000
 MAX_EXERCISE_BYTES = 2_000_000
 
@@ -69,16 +70,25 @@ class UnitProof:
         exercises = describe_exercises(self.course, self.unit)
         self._check_declarations({exercise.name for exercise in exercises})
         for exercise in exercises:
-            checks = self._record(exercise)
-            self._prove_stub(exercise, checks[HIDDEN])
-            mistakes = MistakeProof(exercise, self.programs, checks)
-            mistakes.run()
+            checks, mistakes = self._prove(exercise)
             self.remarks += mistakes.remarks
             self.mistakes += mistakes.count
             for kind, members in self.members.items():
                 members[f"{exercise.name}.checks"] = checks[kind]
                 members[f"{exercise.name}.mistakes"] = mistakes.stored[kind]
         return {"exercises": exercises, "remarks": self.remarks, "mistakes": self.mistakes, **self.members}
+
+    def _prove(self, exercise: Exercise, draw: int = 1) -> tuple[dict[str, list[StoredCheck]], MistakeProof]:
+        checks = self._record(exercise, draw)
+        self._prove_stub(exercise, checks[HIDDEN])
+        mistakes = MistakeProof(exercise, self.programs, checks)
+        try:
+            mistakes.run()
+        except Survivor:
+            if draw == MAX_DRAWS:
+                raise
+            return self._prove(exercise, draw + 1)
+        return checks, mistakes
 
     def _check_declarations(self, names: set[str]) -> None:
         named = {check.exercise for check in declarations.CHECKS} | {known.exercise for known in declarations.MISTAKES}
@@ -95,17 +105,18 @@ class UnitProof:
             if check in declared_checks(HIDDEN, check.exercise) and check.points <= 0:
                 raise Unusable(f"{where} is hidden, so it needs points.")
 
-    def _record(self, exercise: Exercise) -> dict[str, list[StoredCheck]]:
+    def _record(self, exercise: Exercise, draw: int = 1) -> dict[str, list[StoredCheck]]:
         if exercise.function not in self.references:
             raise Unusable(f"{exercise.name} has no reference in {self.course.solution(self.unit).name} of solutions.")
         stored: dict[str, list[StoredCheck]] = {HIDDEN: [], PUBLIC: []}
         samples: list[Trial] = []
+        seed = f"{self.seed}" + "+" * (draw - 1)
         with closing(InProcess(self.programs, exercise, limits=Limits(seconds=120))) as session:
             session.load()
             for kind, checks in stored.items():
                 for check in declared_checks(kind, exercise.name):
                     try:
-                        checks.append(self._record_check(kind, check, exercise, session.caller.answer, samples))
+                        checks.append(self._record_check(kind, check, exercise, session.caller.answer, seed, samples))
                     except Exception as error:
                         raise Unusable(_reference_fails(check, error)) from error
         if samples:
@@ -123,11 +134,17 @@ class UnitProof:
         return stored
 
     def _record_check(
-        self, kind: str, check: Check, exercise: Exercise, reference: recording.Reference, samples: list[Trial]
+        self,
+        kind: str,
+        check: Check,
+        exercise: Exercise,
+        reference: recording.Reference,
+        seed: str,
+        samples: list[Trial],
     ) -> StoredCheck:
         name = check.body.__name__
         fingerprint = self.fingerprints.of(check) if kind == HIDDEN else ""
-        trials, public = recording.draw(check, exercise, reference, self.seed)
+        trials, public = recording.draw(check, exercise, reference, seed)
         if fingerprint and (old := self._old_trials(exercise, name, fingerprint)):
             trials = recording.record_again(check, exercise, reference, old)
             public = [trial for trial in public if all(trial.calls != kept.calls for kept in trials)]

@@ -38,7 +38,7 @@ class _Enough(BaseException):
     """Ends Hypothesis's run without counting as a failure."""
 
 
-def draw(check: Check, exercise: Exercise, reference: Reference, seed: int) -> tuple[list[Trial], list[Trial]]:
+def draw(check: Check, exercise: Exercise, reference: Reference, seed: str) -> tuple[list[Trial], list[Trial]]:
     """The check's trials, and a few others that the kit may show."""
     if check.test is check.body:
         return [_record(check, exercise, reference, {})], []

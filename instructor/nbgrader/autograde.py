@@ -20,7 +20,6 @@ from autograder import grader
 from autograder.errors import GraderFault, Unconfined, Unusable
 from autograder.grader import LocalJudges
 from autograder.interpreter import cores
-from autograder.modules import Modules
 from autograder.release import open_release
 from autograder.results import Result
 from autograder.worker import Setup
@@ -132,7 +131,7 @@ class _Run:
                 for student in due:
                     try:
                         self._begin(student)
-                        self._finish(*(ahead.pop(student).result() if early else self._mark(student, judges)), book)
+                        self._finish(ahead.pop(student).result() if early else self._mark(student, judges), book)
                     except Unconfined:
                         raise
                     except Exception as error:
@@ -175,20 +174,20 @@ class _Run:
         work = list(self.assignment.folder("submitted", student).glob("exercises/*.py"))[:1]
         return tuple(str(path.resolve()) for path in (database, *answers, *work) if path.is_file())
 
-    def _mark(self, student: str, judges: LocalJudges) -> tuple[Result, Modules]:
+    def _mark(self, student: str, judges: LocalJudges) -> Result:
         try:
             files = read_submission(self.assignment.folder("submitted", student), self.settings.sizes)
             modules = require_modules(self.release, files)
         except Unreadable as cause:
-            return grader.ungraded(student, self.release, str(cause)), Modules()
-        return grader.grade(student, self.release, modules, judges), modules
+            return grader.ungraded(student, self.release, str(cause))
+        return grader.grade(student, self.release, modules, judges)
 
     def _begin(self, student: str) -> None:
         notebooks = self.assignment.folder("submitted", student).glob(f"{self.course.notebook_id}.ipynb")
         self.converter.notebooks = sorted(map(str, notebooks))
         self.converter.run_pre_convert_hook()
 
-    def _finish(self, result: Result, modules: Modules, book: Book) -> None:
+    def _finish(self, result: Result, book: Book) -> None:
         student, converter = result.student, self.converter
         submitted, autograded = (self.assignment.folder(step, student) for step in ("submitted", "autograded"))
         files = own_files(submitted)
@@ -198,7 +197,7 @@ class _Run:
         self._clear(student)  # first, so that an interrupted run leaves no old page beside new marks
         late = book.store(result, pages, timestamp, converter.create_student)
         write_file(self.assignment.result_file(student), msgspec.json.format(msgspec.json.encode(result)))
-        notebooks = {name: marked(self.workbooks[name], page, result, modules.files) for name, page in pages.items()}
+        notebooks = {name: marked(self.workbooks[name], page, result) for name, page in pages.items()}
         texts = {name: self._processed(name, notebook, student, late) for name, notebook in notebooks.items()}
         for path in files:
             name = path.relative_to(submitted).as_posix()

@@ -1,6 +1,6 @@
 """Writes the engine's marks and feedback into a rebuilt notebook, as plain text, which nbgrader's pages escape."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from textwrap import fill, indent
 from typing import Any
 
@@ -9,14 +9,13 @@ import nbformat
 from autograder.results import ExerciseResult, Result
 from instructor import page_text as text
 from instructor.nbgrader.cells import Notebook, exercise_id, grade_id
-from instructor.nbgrader.handed_in import shortened
 from instructor.nbgrader.markup import literal
-from instructor.nbgrader.rebuild import Rebuilt, Workbook, code_cell, text_cell
+from instructor.nbgrader.rebuild import Rebuilt, Workbook, text_cell
 
 _WIDTH = 110
 
 
-def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result, modules: Mapping[str, bytes]) -> Notebook:
+def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result) -> Notebook:
     exercises = {exercise_id(exercise.name): exercise for exercise in result.exercises}
     cells = [
         cell | {"outputs": _outputs(exercises[grade_id(cell)], result)} if grade_id(cell) in exercises else cell
@@ -29,9 +28,6 @@ def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result, modules: Mappin
     if short and result.graded:
         links = (f"[`{text.function(exercises[name].name)}`](#{name})" for name in short)
         cells.insert(0, text_cell(f"**What to look at:** {', '.join(links)}"))
-    if workbook.name in modules:
-        code = shortened(modules[workbook.name].decode("utf-8-sig", errors="replace"))
-        cells += [text_cell(f"## {workbook.name}.py, as it was graded"), code_cell(code)]
     notebook = nbformat.from_dict(workbook.notebook | {"cells": cells, "nbformat_minor": 5})
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"added-{number}")

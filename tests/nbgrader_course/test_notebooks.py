@@ -71,7 +71,7 @@ def rebuild(small_release, tmp_path):
 
     def rebuilt(files):
         page = rebuild_all({"cells": workbook}, write(tmp_path, files), own_files(tmp_path))["cells"]
-        notebook = marked(workbook, page, Result(student="s", release="r", score=0, max_score=0, exercises=[]), {})
+        notebook = marked(workbook, page, Result(student="s", release="r", score=0, max_score=0, exercises=[]))
         assert len({cell.id for cell in notebook.cells}) == len(notebook.cells)
         nbformat.validate(notebook)
         return page, json.dumps(notebook, ensure_ascii=False).encode().decode()
