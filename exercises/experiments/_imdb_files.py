@@ -65,9 +65,13 @@ def load(source: Path | None, download: bool) -> tuple[Labelled, Labelled]:
 
 def _download(target: Path) -> None:
     with urllib.request.urlopen(URL, timeout=30) as response, target.open("wb") as file:
-        for _ in progress(range(0, response.length or 0, CHUNK), "Downloading the IMDb reviews (84 MB, once)"):
+        announced = response.length or 0
+        for _ in progress(range(0, announced, CHUNK), "Downloading the IMDb reviews (84 MB, once)"):
             file.write(response.read(CHUNK))
-        file.write(response.read())  # all of it if no length was announced; it raises if some is missing
+        if not announced:
+            file.write(response.read())
+        if file.tell() < announced:  # reading in chunks does not notice this
+            raise ConnectionError("the connection ended early")
 
 
 def read(source: Path) -> tuple[Labelled, Labelled]:

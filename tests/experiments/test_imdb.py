@@ -112,11 +112,12 @@ def test_the_archive_is_downloaded_once(served, change):
     assert served["requests"] == 1 and _imdb_files.cached_archive().read_bytes() == served["body"]
 
 
-@pytest.mark.parametrize("fault", ["refused", "cut short", "a login page"])
+@pytest.mark.parametrize("fault", ["refused", "cut short", "only the end missing", "a login page"])
 def test_a_failed_download_leaves_nothing_behind(served, fault):
     faults = {
         "refused": {"status": 503},
-        "cut short": {"body": served["body"][:-5]},
+        "cut short": {"body": served["body"][:150], "length": None},
+        "only the end missing": {"length": served["length"] + 500},
         "a login page": {"body": b"<html>Sign in</html>", "length": None},
     }
     served.update(faults[fault])
