@@ -14,10 +14,7 @@ _EDITS = {
         ("cells.lstm_bias", "[hidden_size : 2 * hidden_size]", "[:hidden_size]"),
     ],
     "wrong-sigmoid": [("cells.sigmoid", "z >= 0", "z < 0")],
-    "float32": [
-        ("gradients.gradient_factor", "np.float64", "np.float32"),
-        ("cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g"),
-    ],
+    "float32": [("gradients.gradient_factor", "np.float64", "np.float32")],
     "edge-cases": [
         ("embeddings.embedding_lookup", "(ids < 0) | ", ""),
         ("embeddings.embedding_backward", "np.add.at(total, ids, grad)", "total[ids] += grad"),
@@ -26,7 +23,7 @@ _EDITS = {
     ],
     "syntax-error": [("padding.encode", "[START, *ids]", "[START, *ids")],
     "hangs": [("gradients.last_nonzero_step", "step += 1", "step + 1")],
-    "half-way": [("cells.lstm_step", "np.tanh(new_c)", "new_c")],
+    "half-way": [("cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g")],
     "untouched": [],
 }
 _UNITS_DONE = {"half-way": 3, "untouched": 0}

@@ -54,7 +54,7 @@ class Confinement:
                 raise Unavailable(self.without_landlock) from error
             os.chown(scratch, NOBODY, NOBODY)
 
-    def apply(self) -> None:
+    def restrict_files(self) -> None:
         if self.without_landlock:
             os.setgroups([])
             os.setgid(NOBODY)
@@ -64,6 +64,8 @@ class Confinement:
             self._ruleset.apply()
         die_with_parent()  # a change of user clears it
         _prctl(_PR_SET_DUMPABLE, 0)
+
+    def restrict_calls(self) -> None:
         _prctl(_PR_SET_NO_NEW_PRIVS, 1)
         _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self._filter))
 

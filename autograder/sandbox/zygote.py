@@ -89,10 +89,12 @@ def _become_child(
         for kind, bound in bounds.items():
             resource.setrlimit(kind, bound)
         if confinement:
-            confinement.apply()
+            confinement.restrict_files()
         os.dup2(descriptor, CHILD_SOCKET)
         os.closerange(CHILD_SOCKET + 1, 1024)
         os.dup2(1, 2)  # both lead nowhere
+        if confinement:
+            confinement.restrict_calls()  # last: newer Pythons close descriptors by a call that it refuses
         child.serve(CHILD_SOCKET, progress)
     finally:
         os._exit(1)
