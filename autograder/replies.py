@@ -45,11 +45,11 @@ def decode(line: str) -> Reply:
     match line[0], content:
         case "=", value:
             return Returned(value)
-        case "~", [value, tuple(changed)] if len(changed) < 50 and all(type(key) in (int, str) for key in changed):
+        case "~", list([value, tuple(changed)]) if len(changed) < 50 and {*map(type, changed)} <= {int, str}:
             return Returned(value, changed)
-        case "!", [[_, *_] as kinds, str(message), list(frames)] if all(type(text) is str for text in kinds + frames):
+        case "!", list([list(kinds), str(message), list(frames)]) if kinds and {*map(type, kinds + frames)} == {str}:
             return Raised(_lines(kinds), printable(steady(message)), _lines(frames))
-        case "#", [str(what), bool(too_large)]:
+        case "#", list([str(what), bool(too_large)]):
             return Refused(printable(what), too_large)
     return Refused("something that is not plain data", False)
 
