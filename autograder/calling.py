@@ -28,9 +28,8 @@ class Caller:
         self.loader = loader
         self.unit, self.name = loader.exercise.unit, loader.exercise.function
         given = vars(loader.module(GIVEN)) if GIVEN in loader.programs else {}
-        self.records = {
-            name: kind for name, kind in given.items() if isinstance(kind, type) and issubclass(kind, tuple)
-        }
+        records = {name: kind for name, kind in given.items() if isinstance(kind, type) and issubclass(kind, tuple)}
+        self._read = plain.reader(records)
         self._filenames = {program.filename: name for name, program in loader.programs.items() if name != ADAPTERS}
 
     def load(self) -> None:
@@ -48,7 +47,7 @@ class Caller:
 
     def bind(self, call: str) -> tuple[Callable[..., Any], list[Any], dict[str, Any]]:
         """The function that a call is for, and its arguments, freshly built."""
-        target, args, kwargs = plain.loads(call, self.records)
+        target, args, kwargs = self._read(call)
         if target == self.name:
             return self.function, args, kwargs  # type: ignore[return-value]
         adapter = getattr(self.loader.module(ADAPTERS), target)

@@ -38,11 +38,11 @@ def start_recording(case: dict[str, Any]) -> tuple[dict[str, Any], Callable[[], 
     """The arguments for a check's body, and a function that gives the case's text once the body has run."""
     draws = {name: _Draws(value, []) for name, value in case.items() if isinstance(value, np.random.Generator)}
     values = plain.dumps({name: value for name, value in case.items() if name not in draws})
-    return plain.loads(values, {}) | draws, lambda: "\n".join(
+    return plain.loads_ours(values) | draws, lambda: "\n".join(
         [values, plain.dumps({name: each.record for name, each in draws.items()})]
     )
 
 
 def restore(text: str) -> dict[str, Any]:
-    values, draws = (plain.loads(line, {}) for line in text.split("\n"))
+    values, draws = map(plain.loads_ours, text.split("\n"))
     return values | {name: _Draws(None, record) for name, record in draws.items()}

@@ -46,7 +46,7 @@ def first_failure(exercise: Exercise, checks: list[StoredCheck], attempt: Attemp
 def show_call(exercise: Exercise, exchange: Exchange | None) -> str:
     if exchange is None:
         return ""
-    target, args, kwargs = plain.loads(exchange.call, {})
+    target, args, kwargs = plain.loads_ours(exchange.call)
     names = exercise.parameters.get(target, [])
     labelled = [(f"{names[i]}=" if i < len(names) else "", value) for i, value in enumerate(args)]
     labelled += [(f"{name}=", value) for name, value in kwargs.items()]
@@ -132,10 +132,9 @@ def _unstarted(attempt: Attempt) -> str | None:
     """Why the exercise counts as not started, if it does: it is missing, or every call meets the stub's `raise`."""
     if attempt.stop:
         return attempt.stop.reason if attempt.stop.status == "not_started" else None
-    lines = {line for answers in attempt.replies for line in answers}
-    if not all(line.startswith("!") for line in lines):
+    if not all(line.startswith("!") for answers in attempt.replies for line in answers):
         return None
-    for line in lines:
+    for line in {line for answers in attempt.replies for line in answers}:
         reply = replies.decode(line)
         if not isinstance(reply, Raised) or reply.kinds[0] != "NotImplementedError" or len(reply.frames) > 1:
             return None

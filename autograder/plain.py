@@ -9,7 +9,7 @@ import functools
 import json
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,9 @@ MAX_ENTRIES = 500_000
 MAX_AXES = 8
 
 _SCALARS = frozenset({float, str, bool, type(None)})
-_DECODED_SCALARS = _SCALARS | {int}
 _DTYPES = {np.dtype(code).str: np.dtype(code) for code in "?bBhHiIqQefd"}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_decode = json.JSONDecoder().raw_decode
 
 
 class NotPlain(ValueError):
@@ -34,21 +33,27 @@ class TooLarge(NotPlain):
 
 
 def dumps(value: Any) -> str:
-    return _encode(_pack(value, MAX_DEPTH))
+    tree = _pack(value, MAX_DEPTH)
+    if type(tree) is dict and "array" in tree:  # most results are one array, and the encoder is slow to start
+        return f'{{"array":"{tree["array"]}","as":"{tree["as"]}","in":[{",".join(map(str, tree["in"]))}]}}'
+    return str(tree) if type(tree) is int else _encode(tree)
 
 
-def loads(text: str, records: Mapping[str, Any] | None = None) -> Any:
-    """Decode text that may be hostile. A named tuple becomes the class of its name in `records`.
-
-    Without `records` it becomes a bare tuple, so that a student's text never makes the judge build a class.
-    """
+def loads(text: str) -> Any:
+    """Decode text that may be hostile. A named tuple becomes a bare one, so no student makes us build a class."""
     try:
-        tree, end = _decode(text)
-        if end != len(text):
-            raise NotPlain("text follows the value")
-        return _unpack(tree, MAX_DEPTH, records)
+        value, end = _decode_bare(text)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise NotPlain("it is not well-formed data") from error
+    if end != len(text) or (text.count("[") > MAX_DEPTH and _deeper(value, MAX_DEPTH)):
+        raise NotPlain("text follows the value, or it is nested too deeply")
+    return value
+
+
+def reader(records: Mapping[str, Any]) -> Callable[[str], Any]:
+    """A decoder for the grader's own text. A named tuple becomes the class of its name in `records`, or one like it."""
+    decode = json.JSONDecoder(object_hook=functools.partial(_unpack, records)).raw_decode
+    return lambda text: decode(text)[0]
 
 
 def _pack(value: Any, depth: int) -> Any:
@@ -99,8 +104,7 @@ def _nearest_float(value: int) -> float:
 def _pack_array(array: np.ndarray, depth: int) -> Any:
     if (not 0 < array.size <= MAX_ENTRIES or array.ndim > MAX_AXES) and _too_large(array.shape):
         raise TooLarge(f"an array of shape {array.shape}")
-    dtype = array.dtype.str
-    if dtype in _DTYPES:
+    if dtype := _CODES.get(array.dtype):
         return {"array": binascii.b2a_base64(array.tobytes(), newline=False).decode(), "as": dtype, "in": array.shape}
     if array.dtype.kind in "iuf":
         return _pack_array(array.astype(np.float64), depth)
@@ -112,30 +116,36 @@ def _too_large(shape: Any) -> bool:
     return len(shape) > MAX_AXES or math.prod(max(length, 1) for length in shape) > MAX_ENTRIES
 
 
-def _unpack(tree: Any, depth: int, records: Mapping[str, Any] | None) -> Any:
-    kind = type(tree)
-    if kind in _DECODED_SCALARS:
-        return tree
-    if depth == 0:
-        raise NotPlain("nested too deeply")
-    if kind is list:
-        if _DECODED_SCALARS.issuperset(map(type, tree)):
-            return tree
-        return [item if type(item) in _DECODED_SCALARS else _unpack(item, depth - 1, records) for item in tree]
+def _unpack(records: Mapping[str, Any] | None, tree: dict[str, Any]) -> Any:
     if "array" in tree:
         array = np.frombuffer(binascii.a2b_base64(tree["array"]), _DTYPES[tree["as"]]).reshape(tree["in"])
         if (array.size == 0 or array.ndim > MAX_AXES) and _too_large(array.shape):
             raise NotPlain("an array with too many rows or axes")
         return array.copy()
-    if "tuple" in tree:
-        items = [_unpack(item, depth - 1, records) for item in tree["tuple"]]
-        if records is None or "name" not in tree:
-            return tuple(items)
-        return (records.get(tree["name"]) or _record(tree["name"], tuple(tree["fields"])))(*items)
-    keys, values = (_unpack(list(tree[part]), depth, records) for part in ("keys", "values"))
-    return dict(zip(keys, values, strict=True))
+    if "tuple" not in tree:
+        return dict(zip(_as_list(tree["keys"]), _as_list(tree["values"]), strict=True))
+    if records is None or "name" not in tree:
+        return tuple(_as_list(tree["tuple"]))
+    return (records.get(tree["name"]) or _record(tree["name"], tuple(tree["fields"])))(*tree["tuple"])
+
+
+def _as_list(items: Any) -> list[Any]:
+    if type(items) is not list:  # an array here could have half a million empty rows
+        raise NotPlain("a list is missing")
+    return items
+
+
+def _deeper(value: Any, depth: int) -> bool:
+    if not isinstance(value, (list, tuple, dict)):
+        return False
+    items = [*value, *value.values()] if isinstance(value, dict) else value
+    return depth == 0 or any(_deeper(item, depth - 1) for item in items)
 
 
 @functools.cache
 def _record(name: str, fields: tuple[str, ...]) -> Any:
     return collections.namedtuple(name, fields)
+
+
+_decode_bare = json.JSONDecoder(object_hook=functools.partial(_unpack, None)).raw_decode
+loads_ours = reader({})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from autograder import replies
+from autograder import plain, replies
 from autograder.attempts import Skips, Stop, attempt
 from autograder.bank import Bank, Exercise, StoredMistake
 from autograder.course import Course
@@ -72,8 +72,7 @@ class StandIn:
             except Stop as stop:
                 raise GraderFault(f"the reference of {helper} would not load") from stop
         kinds = ["Exception"]
-        is_the_helper = call.startswith(f'["{helper.partition(".")[2]}",')  # and not an adapter
-        if is_the_helper and (session := self._sessions[helper]):
+        if _is_call_of(helper, call) and (session := self._sessions[helper]):
             try:
                 [line] = session.answer([call])
             except Stop:  # the student's arguments were too much for it
@@ -89,3 +88,14 @@ class StandIn:
     def close(self) -> None:
         for session in filter(None, self._sessions.values()):
             session.close()
+
+
+def _is_call_of(helper: str, call: str) -> bool:
+    """Whether a student's text is a well-formed call of this exercise, and not of an adapter."""
+    try:
+        match plain.loads(call):
+            case list([str(target), list(), dict()]):
+                return target == helper.partition(".")[2]
+    except plain.NotPlain:
+        pass
+    return False

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -106,6 +107,8 @@ def _seccomp_filter() -> _Filter:
         raise Unavailable(f"libseccomp cannot be loaded ({error}); install the package libseccomp2") from error
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with suppress(OSError):  # a tree of comparisons is quicker to install than a list; libseccomp 2.5 can make one
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(call: str, *conditions: Any) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:  # not every processor has every call

@@ -77,8 +77,8 @@ class Child:
     def __init__(self, zygote: Zygote, pid: int, connection: socket.socket, scratch: str) -> None:
         self._zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, scratch
         self._socket.setblocking(False)
-        self._lines: list[bytes] = []  # complete and unread, last first
-        self._partial = b""
+        self._lines: list[str] = []  # complete and unread, last first
+        self._partial = ""
         self._received = 0
         self.idle_seconds: float = zygote.limits.idle_seconds  # what is left of them
         self._until_look = TICK
@@ -106,12 +106,12 @@ class Child:
             if not chunk:
                 raise self._why_it_ended()
             self._received += len(chunk)
-            *lines, self._partial = (self._partial + chunk).split(b"\n")
+            *lines, self._partial = (self._partial + chunk.decode("ascii", errors="replace")).split("\n")
             self._lines = lines[::-1]
         line = self._lines.pop()
         if len(line) > limit:
             raise Stop("limit", "it sent back far more data than the answer holds")
-        return line.decode("ascii", errors="replace")
+        return line
 
     def _wait(self, reading: list[socket.socket], writing: list[socket.socket]) -> None:
         """Only time that the child spends asleep counts here, so a busy machine changes no mark."""

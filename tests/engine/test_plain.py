@@ -35,7 +35,7 @@ def test_a_value_arrives_as_it_was(value):
 
 def test_a_gate_arrives_as_a_gate_with_writable_arrays():
     text = plain.dumps(Gate(np.eye(2).T, np.eye(2), np.ones(2)))
-    gate = plain.loads(text, {"Gate": Gate})
+    gate = plain.reader({"Gate": Gate})(text)
     assert type(gate) is Gate
     assert gate.W.flags.writeable
     assert type(plain.loads(text)) is tuple
