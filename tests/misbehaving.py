@@ -66,6 +66,13 @@ def rows(release, victim, port, pid):
         "prints 100 MB": first("import sys; print('x' * 10**6); sys.stderr.write('y' * 10**6)", None),
         "writes a log": first("open('debug.log', 'a').write('here')", None),
         "leaves a breakpoint": first("breakpoint()", None),
+        "uses the libraries widely": first(
+            "import bisect, copy, dataclasses, decimal, fractions, hashlib, logging, re, statistics, tempfile, uuid\n"
+            "np.testing.assert_allclose(np.fft.fft([1.0]).real, np.linalg.inv([[1.0]])[0])\n"
+            "np.pad(np.unique([2, 1]), 1), np.polynomial.Polynomial([1])(2), np.char.upper(['a']), np.median([1])\n"
+            "logging.warning('%s', np.eye(2)), dataclasses.make_dataclass('Pair', ['a']), tempfile.TemporaryFile()",
+            None,
+        ),
         "overflow warnings": first("np.exp(np.array([1e4]))", None),
         "seterr": Row(
             edited(right, "cells.sigmoid", whole="np.seterr(all='raise')\ndef sigmoid(z): return 1 / (1 + np.exp(-z))")

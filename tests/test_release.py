@@ -132,7 +132,7 @@ def test_cases_from_keeps_the_cases_of_unchanged_checks(course, tmp_path):
         (MISTAKES, "mistake('parameters.model_parameters', 'Harmless.', ('return', 'return 0 +'))", "loses no marks"),
         (MISTAKES, "mistake('parameters.modell', 'Astray.', ('a', 'b'))", "parameters.modell"),
         ("exercises/parameters.py", "def extra(x):\n    raise NotImplementedError", "no hidden check"),
-        ("exercises/parameters.py", (ROOT / "solutions/parameters.py").read_text(), "holds the body"),
+        ("grading_tests/public/test_parameters.py", (ROOT / "solutions/parameters.py").read_text(), "holds the body"),
         (HIDDEN, "import no_such_package", "no_such_package"),
     ],
     ids=["wrong reference", "syntax", "harmless mistake", "typo", "no check", "leak", "import"],
