@@ -2,14 +2,13 @@
 
 import hashlib
 import queue
-from collections.abc import Mapping
 from typing import Protocol
 
 import msgspec
 
 from autograder import __version__
 from autograder.errors import GraderFault
-from autograder.modules import Modules, find_modules
+from autograder.modules import Modules
 from autograder.release import Release
 from autograder.results import ExerciseResult, Result, total
 from autograder.worker import Job, Marks, Setup, Worker
@@ -54,11 +53,6 @@ class LocalJudges:
         self._closed = True
         for worker in self._all:
             worker.close()
-
-
-def modules_of(release: Release, files: Mapping[str, bytes]) -> Modules:
-    """The modules among a submission's files, which are named by their paths within it."""
-    return find_modules(files, release.manifest.points)
 
 
 def digest(release: Release, setup: Setup, modules: Modules) -> str:

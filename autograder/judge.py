@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from autograder.attempts import Attempt, Skips, Stop, attempt
 from autograder.bank import Bank, Exercise, StoredCheck, in_grading_order
 from autograder.course import Course
 from autograder.diagnosis import Outputs
+from autograder.errors import Unusable
 from autograder.marking import mark
 from autograder.modules import reachable
 from autograder.reference import Reference
@@ -26,6 +28,9 @@ class Judge:
     def __init__(self, private: Path, kind: str, sandboxes: Sandboxes) -> None:
         self.kind, self.sandboxes = kind, sandboxes
         self.bank = Bank(private / f"{kind}.zip")
+        for library in {library for exercise in self.bank.exercises for library in exercise.libraries}:
+            if not find_spec(library):
+                raise Unusable(f"This release needs {library}. Install rnnlab with its extra `{library}`.")
         course = Course(private / "course")
         course.activate()
         self.reference = Reference(course, self.bank, sandboxes)

@@ -44,7 +44,7 @@ def find_modules(files: Mapping[str, bytes], exercises: Iterable[str]) -> Module
         alike = [path for path in paths if unit in module_name(path) and _defines(files[path], names)]
         rivals = [path for path in paths if module_name(path) == unit] or alike
         if chosen := _choose(unit, rivals, files, found):
-            found.doubts += _doubts(unit, chosen, rivals + alike, files, len(names))
+            found.doubts += _doubts(unit, chosen, rivals + alike, files)
             found.files[unit] = files[chosen]
             folders.add(PurePosixPath(chosen).parent)
     beside = sorted((path for path in paths if PurePosixPath(path).parent in folders), key=len, reverse=True)
@@ -93,16 +93,16 @@ def _choose(unit: str, rivals: list[str], files: Mapping[str, bytes], found: Mod
     return chosen
 
 
-def _doubts(unit: str, chosen: str, rivals: list[str], files: Mapping[str, bytes], stubs: int) -> list[str]:
+def _doubts(unit: str, chosen: str, rivals: list[str], files: Mapping[str, bytes]) -> list[str]:
     """Whether the student may well have meant another file than the one at the proper path."""
 
-    def untouched(path: str) -> bool:
-        return files[path].count(b"raise NotImplementedError") >= stubs
+    def stubs(path: str) -> int:
+        return files[path].count(b"raise NotImplementedError")
 
     text = _text(files[chosen])
-    worked = [path for path in rivals if not untouched(path) and _text(files[path]) != text]
-    if worked and untouched(chosen):
-        return [f"{unit} was marked from {chosen}, but that is untouched, and {worked[0]} is not"]
+    worked = [path for path in rivals if stubs(path) <= stubs(chosen) and _text(files[path]) != text]
+    if further := [path for path in worked if stubs(path) < stubs(chosen)]:
+        return [f"{unit} was marked from {chosen}, but it has more untouched stubs than {further[0]}"]
     archive, zipped, _ = chosen.lower().rpartition(".zip/")
     if zipped and (outside := [path for path in worked if not path.lower().startswith(archive + zipped)]):
         return [f"{unit} was marked from {chosen}, but {outside[0]} differs and may be the later one"]

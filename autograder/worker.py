@@ -12,9 +12,9 @@ from typing import BinaryIO
 
 import msgspec
 
-from autograder import interpreter
+from autograder import errors, interpreter
 from autograder.attempts import Limits
-from autograder.errors import GraderFault, Unconfined
+from autograder.errors import GraderFault, Unusable
 from autograder.results import ExerciseResult
 
 
@@ -35,7 +35,7 @@ class Marks(msgspec.Struct):
     exercises: list[ExerciseResult] = []
     notes: list[str] = []
     fault: str = ""
-    unconfined: bool = False
+    error: str = GraderFault.__name__  # the kind of fault
 
 
 class Worker:
@@ -48,7 +48,7 @@ class Worker:
         self._send(setup)
 
     def grade(self, job: Job) -> Marks:
-        """Raises Unconfined before any student's code has run. After a GraderFault the worker is spent."""
+        """Raises Unusable before any student's code has run. After a GraderFault the worker is spent."""
         assert self._process.stdout
         self._send(job)
         line = self._process.stdout.readline()
@@ -56,7 +56,7 @@ class Worker:
             raise GraderFault("the judge's process ended")
         marks = msgspec.json.decode(line, type=Marks)
         if marks.fault:
-            raise (Unconfined if marks.unconfined else GraderFault)(marks.fault)
+            raise getattr(errors, marks.error)(marks.fault)
         return marks
 
     def _send(self, message: Setup | Job) -> None:
@@ -103,8 +103,8 @@ def _serve(output: BinaryIO) -> None:
             judge = judge or Judge(private, setup.kind, sandboxes)
             sandboxes.zygote(["numpy"])
             marks = Marks(*judge.grade(job.files, job.undecided))
-        except (Unconfined, GraderFault) as error:
-            marks = Marks(fault=str(error), unconfined=isinstance(error, Unconfined))
+        except (Unusable, GraderFault) as error:
+            marks = Marks(fault=str(error), error=type(error).__name__)
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             marks = Marks(fault=f"{error!r} in {Path(place.filename).name}, line {place.lineno}")

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from autograder import __version__
 from autograder.attempts import Limits
 from autograder.errors import GraderFault, Unusable
 from instructor.sizes import Sizes
@@ -19,6 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 
@@ -34,6 +36,19 @@ MaxPythonSize = Annotated[int, Option(min=1, help="Megabytes of .py files in one
 class Lms(str, Enum):
     canvas = "canvas"
     moodle = "moodle"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rnnlab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -57,9 +72,8 @@ def release(
     from instructor.terminal import say
 
     summary = job.release(folder, units, seed, course, cases_from)
-    say(
-        f"Released {len(summary.points)} exercises, {sum(summary.points.values()):g} points: {', '.join(summary.units)}"
-    )
+    count, points = len(summary.points), sum(summary.points.values())
+    say(f"Released {count} exercise{'s' * (count > 1)}, {points:g} points: {', '.join(summary.units)}")
     say(f"Proved: full marks for the reference, none for the stubs, all {summary.mistakes} known mistakes lose marks.")
     for remark in summary.remarks:
         say(remark, "yellow")
@@ -117,7 +131,7 @@ def gradescope(
     release: ReleaseFolder,
     out: Annotated[Path, Option(help="The zip to upload. It holds the answers.")],
     time_limit: TimeLimit = Limits.seconds,
-    memory_limit: Annotated[int | None, Option(min=64, help="Megabytes for each exercise. Default: what fits.")] = None,
+    memory_limit: Annotated[int | None, Option(min=64, max=2**20, help="Megabytes. Default: what fits.")] = None,
     max_size: MaxSize = Sizes.megabytes,
     max_files: MaxFiles = Sizes.files,
     max_python_size: MaxPythonSize = Sizes.python_megabytes,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zipfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,9 @@ def export(folder: Path, lms: str, gradebook: Path, target: Path, column: str | 
     """Returns the exit status, which is 1 if a mark could not be entered."""
     outputs, book = Outputs(folder), read_gradebook(lms, gradebook, column)
     _require_replaceable(target, book)
+    archive = target.with_name(f"{target.stem}-feedback.zip")
+    if lms == MOODLE and archive.exists() and not _is_feedback(archive):
+        raise Unusable(f"{archive} exists, and is not a zip of feedback. Name a new file with --out.")
     if outputs.state() is None:
         raise Unusable(f"{folder} holds no marks. Name the folder that `rnnlab grade --out` wrote.")
     with outputs.taken():
@@ -43,7 +47,6 @@ def export(folder: Path, lms: str, gradebook: Path, target: Path, column: str | 
         write_file(target, book.sheet.to_bytes())
         written = [f"Gradebook  {target}"]
         if lms == MOODLE:
-            archive = target.with_name(f"{target.stem}-feedback.zip")
             pages = {
                 _feedback_name(each): outputs.feedback(name).read_bytes() for name, each in account.entered.items()
             }
@@ -64,6 +67,13 @@ def _require_replaceable(target: Path, book: Gradebook) -> None:
         lms_sheet(book.lms, target)
     except Unusable:
         raise Unusable(f"{target} exists, and is not a gradebook. Name a new file with --out.") from None
+
+
+def _is_feedback(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return all(name.endswith("/feedback.html") for name in archive.namelist())
 
 
 def _current_results(outputs: Outputs) -> list[Result]:

@@ -24,6 +24,8 @@ def build(release_path: Path, target: Path, seconds: int, memory_mb: int | None,
     release = open_release(release_path)
     if target.exists() and not _is_autograder(target):
         raise Unusable(f"{target} exists, and is not an autograder that rnnlab built. Name a new file.")
+    if target.resolve().is_relative_to(release.private.with_name("student")):
+        raise Unusable(f"{target} lies in the kit, and the zip holds the answers. Name a file elsewhere.")
     course = Course(release.private / "course")
     torch = any("torch" in course.libraries(unit) for unit in release.units)
     fitting = _MEMORY_BESIDE_TORCH if torch else Limits.memory_mb

@@ -1,7 +1,7 @@
 """Runs a check live: each call goes to the student's confined process, and to the reference's."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +13,24 @@ from autograder.assertions import Exchange, Failed
 from autograder.attempts import Limits, Skips, Stop, attempt
 from autograder.bank import Exercise
 from autograder.course import Course
+from autograder.errors import Unusable
 from autograder.marking import show_call
 from autograder.modules import find_modules
 from autograder.proof import describe_exercises, import_unit
 from autograder.sandbox.pool import Sandboxes
 from autograder.sandbox.session import Confined, compile_confined
-from instructor.intake import Sizes, read_submission
+from instructor.intake import Unreadable, read_submission
+from instructor.sizes import Sizes
 
 _LIMITS = Limits(seconds=10)  # shrinking a failure takes more calls than grading does
 
 
 class Live:
-    def __init__(self, root: Path, submission: Path | None, trust: bool) -> None:
+    def __init__(self, root: Path) -> None:
+        """Call this before the checks are imported."""
         self.course = Course(root)
-        self.course.activate()
-        self.files = read_submission(submission or root / "exercises", Sizes())
-        self.sandboxes = Sandboxes(_LIMITS, trust or submission is None, sorted(root.glob("solutions/*.py")))
-        self.compiler = self.sandboxes.zygote(["numpy"])
         self.skips = Skips()
+        self._cleanup = ExitStack()
         phases = [hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink]
         quiet = list(hypothesis.HealthCheck)
         hypothesis.settings.register_profile(
@@ -38,9 +38,23 @@ class Live:
         )
         hypothesis.settings.load_profile("live")
 
+    def start(self, submission: Path | None, trust: bool) -> None:
+        """The course's own stubs need no confinement."""
+        try:
+            self.course.activate()
+            self.files = read_submission(submission or self.course.root / "exercises", Sizes())
+            secrets = sorted(self.course.root.glob("solutions/*.py"))
+            self.sandboxes = self._cleanup.enter_context(closing(Sandboxes(_LIMITS, trust or not submission, secrets)))
+            self.compiler = self.sandboxes.zygote(["numpy"])
+        except (Unusable, Unreadable) as error:
+            pytest.exit(str(error), 2)
+
+    def exercise_of(self, item: pytest.Item) -> str | None:
+        return next((check.exercise for check in declarations.CHECKS if check.test is getattr(item, "obj", None)), None)
+
     @contextmanager
-    def running(self, test: object) -> Iterator[None]:
-        name = next((check.exercise for check in declarations.CHECKS if check.test is test), None)
+    def running(self, item: pytest.Item) -> Iterator[None]:
+        name = self.exercise_of(item)
         if name is None:
             yield
             return
@@ -85,4 +99,4 @@ class Live:
         return session
 
     def close(self) -> None:
-        self.sandboxes.close()
+        self._cleanup.close()

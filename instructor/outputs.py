@@ -85,8 +85,8 @@ class Outputs:
         taken = [name for name in _WRITTEN if (self.folder / name).exists()]
         if state is None and taken and not any(map(self.load, self.students())):
             raise Unusable(f"{self.folder} holds a {taken[0]} that rnnlab did not write. Name another folder.")
-        if state and not set(state.points) & set(release.manifest.points):
-            raise Unusable(f"{self.folder} holds the marks of another assignment. Name another folder.")
+        if state and {name.partition(".")[0] for name in state.points} != set(release.units):
+            raise Unusable(f"{self.folder} holds the marks of another assignment, with other units. Name a new folder.")
 
     @contextmanager
     def taken(self) -> Iterator[None]:

@@ -22,16 +22,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> None:
     tests, config = file_path.parent.parent, parent.config
     if tests.name == "grading_tests" and (tests / "hidden").is_dir() and _LIVE not in config.stash:
-        from autograder.errors import Unusable
-        from instructor.intake import Unreadable
         from instructor.live import Live
 
-        submission = config.getoption("submission")
-        try:
-            config.stash[_LIVE] = Live(tests.parent, submission and Path(submission), config.option.trust_submissions)
-        except (Unusable, Unreadable, OSError) as error:
-            pytest.exit(str(error), 2)
+        config.stash[_LIVE] = Live(tests.parent)
         config.add_cleanup(config.stash[_LIVE].close)
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if _LIVE in item.config.stash and (name := item.config.stash[_LIVE].exercise_of(item)):
+        item.extra_keyword_matches.add(name)  # so that -k takes an exercise's name
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    if _LIVE in session.config.stash:
+        submission, trust = session.config.option.submission, session.config.option.trust_submissions
+        session.config.stash[_LIVE].start(Path(submission) if submission else None, trust)
 
 
 @pytest.fixture(scope="session")
@@ -45,5 +50,5 @@ def student() -> Any:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     if _LIVE not in item.config.stash:
         return (yield)
-    with item.config.stash[_LIVE].running(getattr(item, "obj", None)):
+    with item.config.stash[_LIVE].running(item):
         return (yield)

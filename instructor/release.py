@@ -38,6 +38,8 @@ def release(target: Path, wanted: str | None, seed: int, root: Path | None, case
     index = [exercise for proof in proofs for exercise in proof["exercises"]]
     points = {name: points for name, points, *_ in index}
     remarks = [remark for proof in proofs for remark in proof["remarks"]]
+    if gone := [name for name in (old.manifest.points if old else ()) if name not in points]:
+        remarks.append(f"The earlier release also had {', '.join(gone)}. Did you mean to give --course or --units?")
     kit = kit_files(course, units) | notebooks(course, points, remarks)
     prove_no_leak(course, units, kit)
     with new_folder(target) as staging:
@@ -61,6 +63,8 @@ def choose_units(course: Course, wanted: str | None) -> list[str]:
     units = course.units()
     names = {name.strip() for name in (wanted or "").lower().split(",")} - {""}
     if unknown := sorted(names - {"all", "core", *(unit.name for unit in units)}):
+        if course.stub(unknown[0]).is_file():
+            raise Unusable(f"The unit {unknown[0]} has no checks: {course.checks(HIDDEN, unknown[0])} is missing.")
         raise Unusable(f"There is no unit {unknown[0]!r}. The units are {', '.join(unit.name for unit in units)}.")
     names = names or {"core"}
     chosen = [unit.name for unit in units if names & {unit.name, "all"} or (unit.core and "core" in names)]

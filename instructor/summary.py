@@ -24,10 +24,12 @@ def print_outcome(outcome: Outcome, out: Path) -> None:
     spread = f", mean {statistics.mean(scores):.1f}, median {statistics.median(scores):.1f}" if scores else ""
     say(f"{len(scores)} of {len(results)} students have a mark ({len(graded)} graded in this run){spread}.")
     if outcome.changes is not None:
-        students = {change.student for change in outcome.changes}
-        say(f"Students whose marks changed since the earlier release: {len(students)} (see {out / 'changes.csv'}).")
-        for change in [change for change in outcome.changes if change.exercise == TOTAL][:MOST_ROWS]:
+        totals = [change for change in outcome.changes if change.exercise == TOTAL]
+        say(f"Totals that changed since the earlier release: {len(totals)}. {out / 'changes.csv'} has every mark.")
+        for change in totals[:MOST_ROWS]:
             say(f"  {change.student}: {_mark(change.old)} -> {_mark(change.new)}")
+    if not scores and not outcome.faults:
+        say("No submission could be marked. Is this the release that the class worked on?", "yellow")
     if outcome.absent:
         names = ", ".join(outcome.absent[:MOST_ROWS]) + ", ..." * (len(outcome.absent) > MOST_ROWS)
         say(f"Kept from an earlier run, though not among these submissions: {names}", "yellow")

@@ -26,3 +26,9 @@ def test_a_submission_is_confined_and_its_pytest_files_are_not_run(tmp_path):
     done = live("--submission", tmp_path, "-k", "model", "-x")
     assert (done.returncode, "PermissionError" in done.stdout) == (1, True)
     assert not (tmp_path / "ran").exists()
+
+
+def test_k_takes_an_exercises_name_and_a_wrong_path_is_one_message(tmp_path):
+    assert "test_layer_ratios" in live("-k", "recurrent_parameters", "--collect-only").stdout
+    done = live("--submission", tmp_path / "missing")
+    assert (done.returncode, "does not exist" in done.stdout, "Traceback" in done.stdout) == (2, True, False)

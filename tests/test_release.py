@@ -61,7 +61,7 @@ def test_a_second_release_has_the_same_bytes_and_another_seed_does_not(release_o
 
 def test_the_authors_page_adds_an_exercise(course, tmp_path):
     page = (ROOT / "docs/authors.md").read_text()
-    steps = re.findall(r"`([\w/]+\.py)`[^`]*```python\n(.*?)```", page.split("## Checks")[0], re.DOTALL)
+    steps = re.findall(r"`([\w/]+\.py)`[^`]*```python\n(.*?)```", page.split("A new unit")[0], re.DOTALL)
     assert len(steps) == 4
     for name, code in steps:
         append(course / name, code)
@@ -144,13 +144,14 @@ def test_a_failed_proof_writes_nothing(course, tmp_path, path, text, cause):
     assert [path.name for path in tmp_path.iterdir()] == ["course"]
 
 
-def test_bad_input_gets_one_message_and_changes_nothing(small_release, tmp_path):
+def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path):
     write(tmp_path, {"class/ada/cells.py": "", "taken/thesis.tex": "mine", "file": ""})
     (tmp_path / "empty").mkdir()
     for name in ("damaged", "later"):
         shutil.copytree(small_release / "private", tmp_path / name)
     write(tmp_path / "damaged", {"hidden.zip": (small_release / "private/hidden.zip").read_bytes()[:-9]})
     replace(tmp_path / "later/release.json", '"format": 1', '"format": 99')
+    rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "marks")
     before = snapshot(tmp_path), sorted(tmp_path.iterdir())
     for call, cause in [
         (["release", "out", "--units", "cells,lstm"], "no unit 'lstm'"),
@@ -166,6 +167,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(small_release, tmp_path)
         (["grade", small_release, "empty", "--out", "out"], "no submissions"),
         (["grade", small_release, "missing", "--out", "out"], "missing"),
         (["grade", small_release, "class", "--out", "file"], "is a file"),
+        (["grade", small_release, "class", "--out", "marks"], "another assignment"),
     ]:
         done = rnnlab(*call, status=2, cwd=tmp_path)
         assert cause in done.stderr

@@ -123,6 +123,7 @@ def _seccomp_filter() -> _Filter:
             allow(call, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):  # F_SETOWN would send signals
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")  # on this answer Python tries another way
     allow("madvise", seccomp.Arg(2, seccomp.LT, 20))  # higher advice lets root take memory out of service
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit
     with tempfile.TemporaryFile() as file:

@@ -158,5 +158,5 @@ def _report(
     quoted = f"'{assignment.name}'" if " " in assignment.name else assignment.name
     steps = ("generate_assignment", "release_assignment")
     say(f"Next, in {folder}:")
-    for step in (*steps, "autograde") if again else steps:
+    for step in (*steps, "autograde", "generate_feedback") if again else steps:
         say(f"    nbgrader {step} {quoted}{' --force' * again}")

@@ -68,6 +68,7 @@ def test_every_way_of_saving_gets_the_same_marks(grade, tiny_release, tmp_path):
         ({"a/parameters.py": RIGHT, "b/parameters.py": HALF}, 0, "nothing tells which is meant"),
         ({"parameters (1).py": RIGHT, "parameters (2).py": HALF}, 0, "nothing tells which is meant"),
         ({"exercises/parameters.py": STUB, "parameters.py": RIGHT}, 0, "untouched"),
+        ({"parameters.py": HALF, "parameters_final.py": RIGHT}, 4, "untouched"),
         ({"parameters.py": STUB, "parameters_solved.py": RIGHT}, 0, "untouched"),
         ({"exercises.zip": zipped({"exercises/parameters.py": HALF}), "parameters.py": RIGHT}, 4, "the later one"),
     ],

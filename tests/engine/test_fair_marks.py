@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from autograder import grader
+from autograder.modules import find_modules
 from autograder.release import open_release
 from autograder.worker import Setup
 from tests.support import CORE, edited, solved
@@ -19,7 +20,7 @@ def grade(release):
 
     def lost(files, *units):
         data = {name: text.encode() for name, text in files.items() if name[:-3] in units or name[:-3] not in CORE}
-        result = grader.grade("ada", opened, grader.modules_of(opened, data), judges)
+        result = grader.grade("ada", opened, find_modules(data, opened.manifest.points), judges)
         graded = {each.name: each for each in result.exercises if each.name.partition(".")[0] in units}
         return {name: each for name, each in graded.items() if each.score < each.max_score}, graded
 
