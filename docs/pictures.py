@@ -12,8 +12,8 @@ from autograder import mutants
 from autograder.course import Course
 from autograder.declarations import MISTAKES, Mistake
 from instructor.files import write_tree
-from instructor.grading import Options, grade_class
-from instructor.release import BUILT_IN, release
+from instructor.grading.run import Options, grade_class
+from instructor.releasing.release import BUILT_IN, release
 from instructor.sample_class import sample_class
 
 DOCS = Path(__file__).parent

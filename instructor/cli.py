@@ -12,7 +12,7 @@ from typer import Argument, Option
 from autograder import __version__
 from autograder.attempts import Limits
 from autograder.errors import GraderFault, Unusable
-from instructor.sizes import Sizes
+from instructor.intake.sizes import Sizes
 
 app = typer.Typer(
     help="Release and grade exercises on recurrent networks and word embeddings.",
@@ -68,7 +68,7 @@ def release(
     cases_from: Annotated[Path | None, Option(help="An earlier release: unchanged checks keep its cases.")] = None,
 ) -> None:
     """Prove the course, then write the student's kit and the private half."""
-    from instructor import release as job
+    from instructor.releasing import release as job
     from instructor.terminal import say
 
     summary = job.release(folder, units, seed, course, cases_from)
@@ -98,13 +98,13 @@ def grade(
     ] = None,
 ) -> None:
     """Grade a class."""
-    from instructor.grading import Options, grade_class
-    from instructor.summary import print_outcome
+    from instructor.grading.run import Options, grade_class
+    from instructor.grading.summary import print_outcome
 
     sizes = Sizes(max_size, max_files, max_python_size)
     options = Options(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions)
     if cluster:
-        from instructor.cluster import ClusterJudges
+        from instructor.grading.cluster import ClusterJudges
 
         options = replace(options, judges=lambda setup, _: ClusterJudges(cluster, setup, jobs))
     outcome = grade_class(release, submissions, out, options)
@@ -121,7 +121,7 @@ def export(
     column: Annotated[str | None, Option(help="The assignment's column, if there is more than one.")] = None,
 ) -> None:
     """Fill the marks into the gradebook that the LMS gave out."""
-    from instructor import export as job
+    from instructor.lms import export as job
 
     raise typer.Exit(job.export(folder, to.value, gradebook, out, column))
 
@@ -137,7 +137,7 @@ def gradescope(
     max_python_size: MaxPythonSize = Sizes.python_megabytes,
 ) -> None:
     """Build a Gradescope autograder."""
-    from instructor.gradescope import build
+    from instructor.lms.gradescope import build
 
     build(release, out, time_limit, memory_limit, Sizes(max_size, max_files, max_python_size))
 
@@ -179,7 +179,7 @@ def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     """Copy the built-in course, to edit it."""
     from autograder.course import Course
     from instructor.files import new_folder, write_tree
-    from instructor.release import BUILT_IN, course_files
+    from instructor.releasing.release import BUILT_IN, course_files
     from instructor.terminal import say
 
     with new_folder(path) as staging:
@@ -194,7 +194,7 @@ def mutate(
     seed: Annotated[int, Option(help="Decides which cases are drawn, as in a release.")] = 0,
 ) -> None:
     """List the mutants of the reference that the hidden checks let through."""
-    from instructor import mutation as job
+    from instructor.releasing import mutation as job
 
     raise typer.Exit(job.mutate(course, units, seed))
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from autograder.errors import Unconfined
 from instructor.files import require_empty, write_tree
-from instructor.grading import Options, grade_class
-from instructor.release import release
+from instructor.grading.run import Options, grade_class
+from instructor.grading.summary import print_outcome
+from instructor.releasing.release import release
 from instructor.sample_class import sample_class
-from instructor.summary import print_outcome
 from instructor.terminal import say
 
 _MARKER = "README.txt"

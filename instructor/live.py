@@ -19,8 +19,9 @@ from autograder.modules import find_modules
 from autograder.proof import describe_exercises, import_unit
 from autograder.sandbox.pool import Sandboxes
 from autograder.sandbox.session import Confined, compile_confined
-from instructor.intake import Unreadable, read_submission
-from instructor.sizes import Sizes
+from instructor.intake.nodes import Unreadable
+from instructor.intake.sizes import Sizes
+from instructor.intake.submissions import read_submission
 
 _LIMITS = Limits(seconds=10)  # shrinking a failure takes more calls than grading does
 

@@ -4,7 +4,7 @@ from autograder import mutants
 from autograder.course import Course
 from autograder.declarations import Mistake
 from instructor.files import zip_bytes
-from instructor.release import BUILT_IN
+from instructor.releasing.release import BUILT_IN
 
 # By student: (exercise, text of the reference, text in its place)
 _EDITS = {

@@ -6,9 +6,9 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import Unusable
-from instructor.kit import kit_files
-from instructor.mutation import ACCEPTED, read_accepted
-from instructor.mutation_run import mutants, users
+from instructor.releasing.kit import kit_files
+from instructor.releasing.mutation import ACCEPTED, read_accepted
+from instructor.releasing.mutation_run import mutants, users
 from tests.support import CORE, ROOT, rnnlab, snapshot, write
 
 STUBS = '''

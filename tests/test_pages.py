@@ -8,8 +8,9 @@ import pytest
 from autograder.errors import GraderFault
 from autograder.results import CheckResult, ExerciseResult, Override, Result
 from autograder.worker import Marks
-from instructor import page_text, pages
-from instructor.grading import Options, grade_class
+from instructor.grading.run import Options, grade_class
+from instructor.pages import render as pages
+from instructor.pages import text as page_text
 from tests.support import edited, rnnlab, solved, write
 
 POINTS = {"cells.sigmoid": 4.0, "cells.gru_step": 6.0}

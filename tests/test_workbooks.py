@@ -19,8 +19,8 @@ from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
 from autograder.course import Course
 from autograder.errors import Unusable
 from autograder.kit.workbook import qualified
-from instructor.leaks import prove_no_leak
-from instructor.workbooks import notebooks, read_answers, read_workbook
+from instructor.releasing.leaks import prove_no_leak
+from instructor.releasing.workbooks import notebooks, read_answers, read_workbook
 from tests.support import CORE, ROOT, edited, rnnlab, solved, write
 
 COURSE = Course(ROOT)

@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from autograder.attempts import Limits
 from autograder.errors import Unusable
-from instructor.sizes import Sizes
+from instructor.intake.sizes import Sizes
 
 PRIVATE = "rnnlab-private"  # in the course's root, from where nbgrader releases nothing
 _SETTINGS = "settings.json"

@@ -24,7 +24,8 @@ from autograder.release import open_release
 from autograder.results import Result
 from autograder.worker import Setup
 from instructor.files import write_file
-from instructor.intake import Unreadable, read_submission, require_modules
+from instructor.intake.nodes import Unreadable
+from instructor.intake.submissions import read_submission, require_modules
 from instructor.nbgrader.assignment import Assignment, asked_for
 from instructor.nbgrader.cells import Notebook, require_points
 from instructor.nbgrader.generate import read_notebooks

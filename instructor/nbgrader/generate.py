@@ -16,10 +16,10 @@ from autograder.course import Course
 from autograder.errors import Unusable
 from autograder.release import open_release
 from instructor.files import read_tree
-from instructor.leaks import prove_no_leak
 from instructor.nbgrader.assignment import PRIVATE, Assignment, asked_for
 from instructor.nbgrader.cells import Notebook, is_answer, question_number, require_points, role
-from instructor.workbooks import UNANSWERED
+from instructor.releasing.leaks import prove_no_leak
+from instructor.releasing.workbooks import UNANSWERED
 
 GUARD = (
     "rnnlab grades this assignment, but is not plugged in: nbgrader_config.py is missing or broken, "

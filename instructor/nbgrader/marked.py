@@ -7,10 +7,10 @@ from typing import Any
 import nbformat
 
 from autograder.results import ExerciseResult, Result
-from instructor import page_text as text
 from instructor.nbgrader.cells import Notebook, exercise_id, grade_id
 from instructor.nbgrader.markup import literal
 from instructor.nbgrader.rebuild import Rebuilt, Workbook, text_cell
+from instructor.pages import text
 
 _WIDTH = 110
 

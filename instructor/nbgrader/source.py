@@ -9,7 +9,7 @@ from autograder.errors import Unusable
 from autograder.release import Release
 from instructor.nbgrader.cells import is_answer, question_number
 from instructor.nbgrader.generate import GUARD
-from instructor.workbooks import read_answers
+from instructor.releasing.workbooks import read_answers
 
 _SECTION = re.compile(r"^## Question (\d+).*\n", re.MULTILINE)
 _HANDING_IN = b"""\

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.grader import LocalJudges
 from autograder.worker import Setup
-from instructor.grading import Options, grade_class
+from instructor.grading.run import Options, grade_class
 
 
 @pytest.fixture(scope="session")

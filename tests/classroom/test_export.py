@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import Unusable
-from instructor.export import export
+from instructor.lms.export import export
 from instructor.sheets import read_sheet
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, override, scores
 from tests.support import rnnlab, snapshot, write

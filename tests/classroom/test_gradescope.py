@@ -182,7 +182,7 @@ def test_without_landlock_grading_starts_only_if_nobody_can_read_an_answer(conta
     container.submit({"parameters.py": RIGHT})
     (container.root / "source").chmod(0o755)
     python = container.root / "venv/bin/python"
-    done = container.run(python, "-m", "instructor.gradescope_run", container.root, landlock=False)
+    done = container.run(python, "-m", "instructor.lms.gradescope_run", container.root, landlock=False)
     assert done.returncode == 1
     assert "could read" in done.stderr
     assert not (container.root / "results/results.json").exists()

@@ -15,9 +15,9 @@ import pytest
 
 from autograder.errors import GraderFault, Unusable
 from autograder.grader import LocalJudges
-from instructor.export import export
-from instructor.grading import Options, grade_class
-from instructor.outputs import Outputs
+from instructor.grading.outputs import Outputs
+from instructor.grading.run import Options, grade_class
+from instructor.lms.export import export
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, grades, override, rows, scores
 from tests.support import edited, processes_marked, rnnlab, snapshot, write
 

@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import Unusable
-from instructor.intake import Sizes, Unreadable, find_submissions, read_submission
+from instructor.intake.nodes import Unreadable
+from instructor.intake.sizes import Sizes
+from instructor.intake.submissions import find_submissions, read_submission
 from tests.classroom.samples import HALF, RIGHT, STUB, grades, scores, zipped
 from tests.support import read_result, rnnlab, snapshot, write
 

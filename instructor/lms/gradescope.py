@@ -12,8 +12,8 @@ from autograder.errors import Unusable
 from autograder.interpreter import ENGINE_ROOT
 from autograder.release import MANIFEST, open_release
 from instructor.files import read_tree, write_file, zip_bytes
-from instructor.gradescope_run import SETTINGS, Settings
-from instructor.sizes import Sizes
+from instructor.intake.sizes import Sizes
+from instructor.lms.gradescope_run import SETTINGS, Settings
 from instructor.terminal import say
 
 _CPU_TORCH = "--index-url https://download.pytorch.org/whl/cpu"  # the default build brings gigabytes of CUDA
@@ -31,8 +31,8 @@ def build(release_path: Path, target: Path, seconds: int, memory_mb: int | None,
     fitting = _MEMORY_BESIDE_TORCH if torch else Limits.memory_mb
     limits = Limits(seconds, memory_mb or fitting)
     files = {f"private/{name}": (release.private / name).read_bytes() for name in (MANIFEST, *release.manifest.files)}
-    files |= read_tree(ENGINE_ROOT, "autograder/**/*.py", "instructor/*.py")
-    scripts = read_tree(Path(__file__).with_name("templates") / "gradescope", "*")
+    files |= read_tree(ENGINE_ROOT, "autograder/**/*.py", "instructor/**/*.py")
+    scripts = read_tree(Path(__file__).with_name("templates"), "*")
     files |= {name: data.replace(b"\r\n", b"\n") for name, data in scripts.items()}
     files[SETTINGS] = msgspec.json.encode(Settings(limits, sizes))
     required = _requirements()

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.results import Result
-from instructor.grading import Outcome
-from instructor.outputs import TOTAL, has_mark
+from instructor.grading.outputs import TOTAL, has_mark
+from instructor.grading.run import Outcome
 from instructor.terminal import console, errors, harmless, say
 
 MOST_ROWS = 40

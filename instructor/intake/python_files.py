@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from autograder.modules import is_junk, is_python
-from instructor.nodes import FILE, FOLDER, Node, Unreadable, in_zip
-from instructor.sizes import Sizes
+from instructor.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip
+from instructor.intake.sizes import Sizes
 
 MEGABYTE = 2**20
 MOST_ZIPS_DEEP = 3

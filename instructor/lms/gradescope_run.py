@@ -23,7 +23,9 @@ from autograder.release import Release, open_release
 from autograder.results import ExerciseResult, Result
 from autograder.worker import Setup
 from instructor.files import write_file
-from instructor.intake import Sizes, Unreadable, read_submission, require_modules
+from instructor.intake.nodes import Unreadable
+from instructor.intake.sizes import Sizes
+from instructor.intake.submissions import read_submission, require_modules
 
 SETTINGS = "rnnlab.json"
 AT_ONCE, LATER = "visible", "after_published"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.results import CheckResult, ExerciseResult, Result, total
-from instructor.outputs import has_mark
+from instructor.grading.outputs import has_mark
 
 BINS = 10
 

@@ -14,12 +14,10 @@ from pathlib import Path
 from autograder.errors import Unusable
 from autograder.modules import Modules, find_modules, is_python
 from autograder.release import Release
-from instructor.downloads import Bundle, lms_bundles
-from instructor.nodes import FILE, FOLDER, Node, Unreadable, in_zip, on_disk
-from instructor.reading import is_environment, python_files
-from instructor.sizes import Sizes
-
-__all__ = ["Sizes", "Submission", "Unreadable", "find_submissions", "name_key", "read_submission", "require_modules"]
+from instructor.intake.downloads import Bundle, lms_bundles
+from instructor.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip, on_disk
+from instructor.intake.python_files import is_environment, python_files
+from instructor.intake.sizes import Sizes
 
 _EXPECTED = "SUBMISSIONS holds one folder or zip for each student, or is a Canvas or Moodle download"
 _SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}

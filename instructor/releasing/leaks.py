@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.course import Course, parse
 from autograder.errors import Unusable
-from instructor.workbooks import answers_path, read_answers
+from instructor.releasing.workbooks import answers_path, read_answers
 
 _SHORTEST_BODY = 16  # `return x` gives nothing away
 _SHORTEST_SENTENCE = 10  # words; a shorter one can recur by chance

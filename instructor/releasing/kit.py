@@ -9,7 +9,7 @@ from autograder.interpreter import ENGINE_ROOT
 from instructor.experiment import experiment_files
 from instructor.files import read_tree
 
-_TEMPLATES = Path(__file__).with_name("templates") / "kit"
+_TEMPLATES = Path(__file__).with_name("templates")
 _ENGINE = """__init__ api assertions attempts bank calling cases compare course declarations diagnosis errors helpers
     inprocess loader marking modules plain replies results show slips source warm_torch watchdog kit/*"""
 

@@ -8,9 +8,9 @@ import msgspec
 
 from autograder.course import Course
 from autograder.errors import Unusable
-from instructor.release import BUILT_IN, choose_units
+from instructor.releasing.release import BUILT_IN, choose_units
+from instructor.releasing.unit_jobs import for_each_unit
 from instructor.terminal import say
-from instructor.unit_jobs import for_each_unit
 
 ACCEPTED = "grading_tests/survivors.toml"
 
@@ -36,7 +36,7 @@ def mutate(root: Path | None, wanted: str | None, seed: int) -> int:
     course = Course((root or BUILT_IN).resolve())
     units = choose_units(course, wanted)
     accepted = read_accepted(course.root / ACCEPTED)
-    found = for_each_unit("instructor.mutation_run", "Marking the mutants", course, units, seed)
+    found = for_each_unit("instructor.releasing.mutation_run", "Marking the mutants", course, units, seed)
     outcomes = [sorted(map(Outcome._make, each["mutants"]), key=lambda outcome: outcome.line) for each in found]
     return _report(dict(zip(units, outcomes, strict=True)), accepted)
 

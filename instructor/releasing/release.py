@@ -13,10 +13,10 @@ from autograder.errors import Unusable
 from autograder.marking import HIDDEN, PUBLIC
 from autograder.release import FORMAT, MANIFEST, Manifest, digests, identify, open_release
 from instructor.files import new_folder, read_tree, require_empty, write_tree, zip_bytes
-from instructor.kit import kit_files
-from instructor.leaks import prove_no_leak
-from instructor.unit_jobs import for_each_unit
-from instructor.workbooks import notebooks
+from instructor.releasing.kit import kit_files
+from instructor.releasing.leaks import prove_no_leak
+from instructor.releasing.unit_jobs import for_each_unit
+from instructor.releasing.workbooks import notebooks
 
 BUILT_IN = interpreter.ENGINE_ROOT
 

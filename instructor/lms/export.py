@@ -10,11 +10,11 @@ from pathlib import Path
 from autograder.errors import Unusable
 from autograder.results import Result
 from instructor.files import write_file, zip_bytes
-from instructor.gradebooks import CANVAS, MOODLE, Gradebook, Person, lms_sheet, read_gradebook
-from instructor.intake import name_key
-from instructor.outputs import Outputs, has_mark
-from instructor.overrides import read_overrides
-from instructor.publishing import Publisher
+from instructor.grading.outputs import Outputs, has_mark
+from instructor.grading.overrides import read_overrides
+from instructor.grading.publishing import Publisher
+from instructor.intake.submissions import name_key
+from instructor.lms.gradebooks import CANVAS, MOODLE, Gradebook, Person, lms_sheet, read_gradebook
 from instructor.sheets import number
 from instructor.terminal import harmless, say
 

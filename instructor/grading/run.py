@@ -16,10 +16,12 @@ from autograder.interpreter import cores
 from autograder.release import Release, open_release
 from autograder.results import Result
 from autograder.worker import Job, Setup
-from instructor.intake import Sizes, Submission, Unreadable, find_submissions, name_key, require_modules
-from instructor.outputs import Outputs
-from instructor.overrides import read_overrides
-from instructor.publishing import Change, Publisher
+from instructor.grading.outputs import Outputs
+from instructor.grading.overrides import read_overrides
+from instructor.grading.publishing import Change, Publisher
+from instructor.intake.nodes import Unreadable
+from instructor.intake.sizes import Sizes
+from instructor.intake.submissions import Submission, find_submissions, name_key, require_modules
 from instructor.terminal import errors, say, track
 
 _DAMAGED = "its stored result was damaged; grade the submission again"

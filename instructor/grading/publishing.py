@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from autograder.results import Result
-from instructor import overrides, pages, sheets
+from instructor import sheets
 from instructor.files import write_file
-from instructor.intake import name_key
-from instructor.outputs import TOTAL, Marks, Outputs, State, marks_of, unsettled
+from instructor.grading import overrides
+from instructor.grading.outputs import TOTAL, Marks, Outputs, State, marks_of, unsettled
+from instructor.intake.submissions import name_key
+from instructor.pages import render as pages
 
 _STALE = "it was graded with an earlier release"
 

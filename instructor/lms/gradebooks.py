@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from autograder.errors import Unusable
-from instructor.intake import name_key
+from instructor.intake.submissions import name_key
 from instructor.sheets import Row, Sheet, number, read_sheet
 
 CANVAS, MOODLE = "canvas", "moodle"

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.results import Override, Result, total
-from instructor.intake import name_key
-from instructor.outputs import TOTAL
+from instructor.grading.outputs import TOTAL
+from instructor.intake.submissions import name_key
 from instructor.sheets import Row, Sheet, number, read_sheet
 
 FILE = "overrides.csv"

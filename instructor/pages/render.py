@@ -10,11 +10,11 @@ import jinja2
 from markupsafe import Markup
 
 from autograder.results import Result, total
-from instructor import class_statistics as stats
-from instructor import page_text as text
-from instructor.outputs import has_mark
+from instructor.grading.outputs import has_mark
+from instructor.pages import class_statistics as stats
+from instructor.pages import text
 
-_TEMPLATES = Path(__file__).with_name("templates") / "pages"
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 class _Row(NamedTuple):

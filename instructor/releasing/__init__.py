@@ -1,0 +1,1 @@
+"""Proving a course, and building its kit and its private half."""
