@@ -149,6 +149,9 @@ def test_moodle_gets_marks_and_feedback_with_fresh_overrides(exported, tmp_path)
     assert list(pages) == [ada, jose]
     assert "after the appeal" in pages[jose]
     assert "Núñez" not in pages[ada]
+    (tmp_path / "upload-feedback.zip").write_text("mine")
+    with pytest.raises(Unusable, match="not a zip of feedback"):
+        exported(MOODLE_CLASS, "moodle", blank(MOODLE), None)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -72,7 +72,7 @@ def test_every_way_of_saving_gets_the_same_marks(grade, tiny_release, tmp_path):
         ({"exercises/parameters.py": STUB, "parameters.py": RIGHT}, 0, "untouched"),
         ({"parameters.py": HALF, "parameters_final.py": RIGHT}, 4, "untouched"),
         ({"parameters.py": STUB, "parameters_solved.py": RIGHT}, 0, "untouched"),
-        ({"exercises.zip": zipped({"exercises/parameters.py": HALF}), "parameters.py": RIGHT}, 4, "the later one"),
+        ({"exercises.zip": zipped(WORK), "parameters.py": RIGHT + "# tidied"}, 8, "the later one"),
     ],
 )
 def test_the_instructor_is_told_of_rival_files(grade, tmp_path, files, score, note):
