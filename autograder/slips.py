@@ -1,6 +1,7 @@
 """Slips that can happen in any exercise. Each sentence states only what holds for every output."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ _MAX_BYTES = 1_000_000  # decoding can expand a reply many times over
 
 
 def recognise(lines: list[str], expected: list[str], wrong: list[int], tolerance: Tolerance) -> str | None:
+    if helper := _unwritten_helper({lines[index] for index in wrong}):
+        return f"It calls `{helper}`, which still raises NotImplementedError; write that first."
     if all(expected[index].startswith("!") for index in wrong):
         return _about_exceptions([(lines[index], expected[index]) for index in wrong])
     if sum(map(len, lines)) > _MAX_BYTES + 3 * sum(map(len, expected)):
@@ -30,6 +33,15 @@ def recognise(lines: list[str], expected: list[str], wrong: list[int], tolerance
     with np.errstate(all="ignore"):
         found = itertools.chain(_about_returns(pairs, tolerance), _about_layout(pairs, tolerance))
         return next(found, None) or _about_values(pairs, tolerance)
+
+
+def _unwritten_helper(wrong: set[str]) -> str | None:
+    names = set()
+    for reply in map(replies.decode, wrong):
+        if not isinstance(reply, Raised) or reply.kinds[0] != "NotImplementedError" or len(reply.frames) < 2:
+            return None
+        names.update(re.findall(r"line \d+, in (\w+):", reply.frames[-1])[:1])
+    return names.pop() if len(names) == 1 else None
 
 
 def _about_exceptions(wrong: list[tuple[str, str]]) -> str | None:

@@ -121,7 +121,7 @@ def test_an_unstarted_helper_gives_nothing(grade):
     assert {name: each.score for name, each in lost.items()} == dict.fromkeys(
         ["cells.sigmoid", "cells.lstm_step", "cells.gru_step"], 0
     )
-    assert lost["cells.lstm_step"].diagnosis is None
+    assert "It calls `sigmoid`" in lost["cells.lstm_step"].diagnosis
 
 
 def test_two_exercises_cannot_earn_their_marks_from_each_other(grade):
