@@ -11,7 +11,8 @@ import numpy as np
 from autograder import replies
 from autograder.compare import Tolerance, WrongShape, conform, first_difference
 from autograder.replies import Raised, Refused, Reply, Returned
-from autograder.show import CUT, describe, show
+from autograder.show import describe, show
+from autograder.text import CUT
 
 
 class Exchange(NamedTuple):

@@ -87,12 +87,9 @@ class Caller:
 
 def _encoded(reply: Reply) -> str:
     try:
-        line = replies.encode(reply)
+        return replies.within(replies.encode(reply))
     except plain.NotPlain as error:
         return replies.encode(Refused(str(error)[:200], isinstance(error, plain.TooLarge)))
-    if len(line) >= replies.MAX_REPLY_BYTES:
-        return replies.encode(Refused(f"{len(line) // 1000:,} kB of data", True))
-    return line
 
 
 def _snapshot(items: Iterable[Any]) -> list[Any]:

@@ -12,8 +12,8 @@ from typing import Any
 
 from autograder.attempts import Place
 from autograder.bank import Exercise
-from autograder.show import printable, steady
 from autograder.source import Program, Statement
+from autograder.text import printable, steady
 
 PACKAGE = "exercises"
 _PLOTTING = frozenset({"matplotlib", "pylab", "seaborn"})

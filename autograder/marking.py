@@ -11,8 +11,9 @@ from autograder.bank import Exercise, StoredCheck, Trial
 from autograder.errors import GraderFault
 from autograder.replies import Raised, Returned
 from autograder.results import CheckResult, ExerciseResult, total
-from autograder.show import printable, show
+from autograder.show import show
 from autograder.source import LEFTOVER
+from autograder.text import printable
 
 HIDDEN, PUBLIC = "hidden", "public"
 

@@ -57,7 +57,7 @@ def _parameters(node: ast.FunctionDef | ast.ClassDef) -> list[str]:
 class UnitProof:
     def __init__(self, course: Course, unit: str, seed: int, old: Path | None) -> None:
         self.course, self.unit, self.seed = course, unit, seed
-        self.old = {kind: Bank(old / f"{kind}.zip") for kind in (HIDDEN, PUBLIC)} if old else {}
+        self.old = Bank(old / f"{HIDDEN}.zip") if old else None
         self.references = definitions(parse(course.solution(unit)))
         self.programs = compile_files(course.given_files(unit) | course.solution_files())
         self.stub = compile_files({unit: course.stub(unit).read_bytes()})
@@ -154,9 +154,9 @@ class UnitProof:
         return StoredCheck(name, check.title, check.points, fingerprint, trials)
 
     def _old_trials(self, exercise: Exercise, name: str, fingerprint: str) -> list[Trial] | None:
-        if not self.old or all(each.name != exercise.name for each in self.old[HIDDEN].exercises):
+        if not self.old or all(each.name != exercise.name for each in self.old.exercises):
             return None
-        checks = self.old[HIDDEN].checks(exercise.name)
+        checks = self.old.checks(exercise.name)
         return next((check.trials for check in checks if (check.name, check.fingerprint) == (name, fingerprint)), None)
 
     def _prove_stub(self, exercise: Exercise, checks: list[StoredCheck]) -> None:

@@ -4,7 +4,7 @@ import functools
 from typing import Any, NamedTuple
 
 from autograder import plain
-from autograder.show import printable, steady
+from autograder.text import printable, steady
 
 MAX_REPLY_BYTES = 256_000
 
@@ -64,4 +64,8 @@ def _lines(texts: list[str]) -> list[str]:
 
 def bounded(line: str, expected: str) -> str:
     """The reply, unless it is so much longer than the reference's that decoding it would waste the judge's time."""
-    return line if len(line) < 16_000 + 30 * len(expected) else encode(Refused(f"{len(line) // 1000} kB of data", True))
+    return within(line, 16_000 + 30 * len(expected))
+
+
+def within(line: str, limit: int = MAX_REPLY_BYTES) -> str:
+    return line if len(line) < limit else encode(Refused(f"{len(line) // 1000:,} kB of data", True))

@@ -1,25 +1,11 @@
-"""Values and students' text in a form that is short, safe to print and the same on every run."""
+"""Values as short text, for feedback."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-CUT = " …"
-_ADDRESS = re.compile(r"0x[0-9a-fA-F]{6,}")
-_FOLDERS = re.compile(r"(?<![\w.)\]])(?:/[\w.@+-]+)+/(?=[\w.-])")
-
-
-def printable(text: str, limit: int = 300) -> str:
-    """The text on one line, with control characters spelled out."""
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:limit])
-    return shown + (CUT if len(text) > limit else "")
-
-
-def steady(text: str) -> str:
-    """The text without the object addresses and folders that differ from run to run."""
-    return _FOLDERS.sub("…/", _ADDRESS.sub("0x…", text[:2000]))
+from autograder.text import CUT, printable
 
 
 def show(value: Any, limit: int = 160, digits: int = 4) -> str:

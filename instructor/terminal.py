@@ -6,15 +6,12 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from autograder.text import harmless
+
 T = TypeVar("T")
 
 console = Console(markup=False, highlight=False, emoji=False)
 errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
-
-
-def harmless(text: str) -> str:
-    """The text on one line, with its control characters spelled out."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def say(text: str, style: str | None = None, to: Console = console) -> None:

@@ -97,9 +97,8 @@ class Kit:
     def printed(self, name: str) -> str:
         """What the student's code prints in the failing call alone."""
         call, output = self.check(name).failing_call, io.StringIO()
-        session = self.session(self.exercises[name])
-        with contextlib.closing(session), contextlib.suppress(Stop):
-            if call:
+        if call:
+            with contextlib.closing(self.session(self.exercises[name])) as session, contextlib.suppress(Stop):
                 with contextlib.redirect_stdout(io.StringIO()):
                     session.load()
                 with contextlib.redirect_stdout(output):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from autograder.kit.checking import Verdict
-from autograder.show import CUT, printable
+from autograder.text import CUT, printable
 
 BAR = 20
 FAILURES_IN_FULL = 3

@@ -16,7 +16,7 @@ from autograder.attempts import Stop
 from autograder.kit.checking import Kit
 from autograder.kit.scoreboard import exercise_lines, scoreboard
 from autograder.loader import text_of
-from autograder.show import printable
+from autograder.text import printable
 
 ROOT = Path(__file__).resolve().parents[2]
 _latest: list[Kit] = []

@@ -15,8 +15,8 @@ from autograder.errors import GraderFault, Unconfined
 from autograder.replies import MAX_REPLY_BYTES
 from autograder.sandbox import child
 from autograder.sandbox.process import Child, Zygote
-from autograder.show import printable, steady
 from autograder.source import Program, Statement
+from autograder.text import printable, steady
 
 _T = TypeVar("_T")
 

@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.results import Result
+from autograder.text import harmless
 from instructor.grading.outputs import TOTAL, has_mark
 from instructor.grading.run import Outcome
-from instructor.terminal import console, errors, harmless, say
+from instructor.terminal import console, errors, say
 
 MOST_ROWS = 40
 

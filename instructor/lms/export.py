@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.errors import Unusable
 from autograder.results import Result
+from autograder.text import harmless
 from instructor.files import write_file, zip_bytes
 from instructor.grading.outputs import Outputs, has_mark
 from instructor.grading.overrides import read_overrides
@@ -16,7 +17,7 @@ from instructor.grading.publishing import Publisher
 from instructor.intake.submissions import name_key
 from instructor.lms.gradebooks import CANVAS, MOODLE, Gradebook, Person, lms_sheet, read_gradebook
 from instructor.sheets import number
-from instructor.terminal import harmless, say
+from instructor.terminal import say
 
 _NOT_DUE = {"ex": "excused", "n/a": "not assigned"}  # Canvas's words in a mark's cell
 

@@ -22,6 +22,7 @@ from autograder.grader import LocalJudges
 from autograder.interpreter import cores
 from autograder.release import open_release
 from autograder.results import Result
+from autograder.text import harmless
 from autograder.worker import Setup
 from instructor.files import write_file
 from instructor.intake.nodes import Unreadable
@@ -33,7 +34,6 @@ from instructor.nbgrader.gradebook import Book
 from instructor.nbgrader.handed_in import own_files
 from instructor.nbgrader.marked import marked
 from instructor.nbgrader.rebuild import Workbook, rebuild_all
-from instructor.terminal import harmless
 
 # The steps whose work is done by the engine, by rebuilding the notebooks, or by `Book`.
 _REPLACED = (

@@ -11,7 +11,7 @@ from instructor.files import read_tree
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _ENGINE = """__init__ api assertions attempts bank calling cases compare course declarations diagnosis errors helpers
-    inprocess loader marking modules plain replies results show slips source warm_torch watchdog kit/*"""
+    inprocess loader marking modules plain replies results show slips source text warm_torch watchdog kit/*"""
 
 
 def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
