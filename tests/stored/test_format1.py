@@ -1,0 +1,74 @@
+"""What users stored in format 1 opens whole, and keeps its marks."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.samples import grades, rows
+from tests.nbgrader_course.course import QUESTION, Course, isolate
+from tests.support import read_result, rnnlab
+
+EXPECTED = json.loads(Path(__file__).with_name("format1.json").read_text())
+
+
+@pytest.fixture
+def stored(tmp_path):
+    subprocess.run(["tar", "-xf", Path(__file__).with_name("format1.tar.xz"), "-C", tmp_path], check=True)
+    return tmp_path
+
+
+def export(stored):
+    arguments = "--to=canvas", "--gradebook=gradebook.csv", "--out=new.csv"
+    said = rnnlab("export", "graded", *arguments, cwd=stored, status=1).stdout
+    assert "rivals: parameters is not marked" in said and "rivals-settled" not in said
+    return {row["SIS Login ID"]: row["RNNs (8)"] for row in rows(stored / "new.csv") if row["SIS Login ID"]}
+
+
+def test_the_graded_folder_is_exported_with_all_that_it_held(stored):
+    before = {student: read_result(stored / "graded", student) for student in ("gates", "raises", "torch", "rivals")}
+    assert export(stored) == EXPECTED["canvas"]
+    assert grades(stored / "graded") == EXPECTED["grades"]
+    for student, old in before.items():
+        assert_holds(read_result(stored / "graded", student), old | {"format": None})
+    page = (stored / "graded/feedback/raises.html").read_text()
+    assert "raise KeyError(&#39;oops&#39;)" in page and "A day late." in page
+
+
+def assert_holds(new, old):
+    """Every field of the old record is in the new one, with the same value."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            if value is not None:
+                assert_holds(new[key], value)
+    elif isinstance(old, list):
+        for pair in zip(new, old, strict=True):
+            assert_holds(*pair)
+    else:
+        assert new == old
+
+
+def test_the_release_gives_the_same_marks_into_the_old_folder_and_into_a_new_one(stored):
+    (stored / "new").mkdir()
+    shutil.copy(stored / "graded/overrides.csv", stored / "new")
+    diagnoses = [each["diagnosis"] for each in read_result(stored / "graded", "gates")["exercises"]]
+    for out in ("graded", "new"):
+        rnnlab("grade", "release", "class", "--out", out, cwd=stored)
+        assert grades(stored / out) == EXPECTED["grades"]
+        assert [each["diagnosis"] for each in read_result(stored / out, "gates")["exercises"]] == diagnoses
+    assert export(stored) == EXPECTED["canvas"]
+
+
+def test_the_nbgrader_course_keeps_its_marks_and_edits(stored, monkeypatch):
+    isolate(monkeypatch, stored)
+    course = Course(stored / "course")
+    rnnlab("nbgrader", "release", "course", cwd=stored)
+    course.run("autograde", "rnn", "--force")
+    assert {student: course.marks(student) for student in EXPECTED["nbgrader"]} == EXPECTED["nbgrader"]
+    assert course.grades("gates")[QUESTION]["manual_score"] == 1.5
+    course.run("export", "--to", stored / "new.csv")
+    assert {row["student_id"]: row["score"] for row in rows(stored / "new.csv")} == EXPECTED["nbgrader export"]
+    course.run("generate_assignment", "rnn", "--force")
+    assert "My own title" in (course.root / "release/rnn/cells.ipynb").read_text()
