@@ -1,3 +1,6 @@
-"""The grading engine. It knows nothing about any one course; a course imports only `autograder.api`."""
+"""The grading engine. It knows nothing about any one course, nbgrader or an LMS.
 
-__version__ = "0.1.0"
+A course imports `autograder.api`. A program grades through `autograder.judge` and releases through `autograder.proof`.
+"""
+
+__version__ = "0.2.0"

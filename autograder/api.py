@@ -1,7 +1,13 @@
 """All that a course may import from the engine. Stored releases rely on these names, so they stay as they are."""
 
-from autograder.assertions import assert_agrees, assert_close, assert_integer_array, assert_raises, with_reference
-from autograder.declarations import check, exercise, mistake, unit
+from autograder.checks.assertions import (
+    assert_agrees,
+    assert_close,
+    assert_integer_array,
+    assert_raises,
+    with_reference,
+)
+from autograder.checks.declarations import check, exercise, mistake, unit
 
 __all__ = [
     "assert_agrees",

@@ -13,11 +13,11 @@ from typing import Annotated
 
 import typer
 
-from autograder.interpreter import cores
+from autograder.sandbox.fresh_python import cores
 from benchmarks.measure import Cost, measure, median
 from benchmarks.peers import Peers, gradebook_scores, tool
 from benchmarks.synthetic_class import Modules, synthetic_class
-from instructor.files import read_tree, write_tree
+from rnnlab.files import read_tree, write_tree
 
 RNNLAB = tool("rnnlab")
 

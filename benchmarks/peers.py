@@ -10,10 +10,10 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.bank import Bank
+from autograder.data.bank import Bank
 from benchmarks.measure import Cost, measure
 from benchmarks.synthetic_class import Modules
-from instructor.files import read_tree, write_tree
+from rnnlab.files import read_tree, write_tree
 
 _KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _PYTEST_FILE = """
@@ -75,7 +75,7 @@ class Peers:
         folder = self.folder / "otter"
         tests: dict[str, str] = {}
         for name, check in self.checks:
-            unit = name.partition(".")[0]  # Otter pays for each test file, so there is one a unit
+            unit = name.unit  # Otter pays for each test file, so there is one a unit
             tests.setdefault(unit, f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {unit!r}\n")
             tests[unit] += (
                 f"@test_case(points={check.points})\ndef {check.name}(env):\n"

@@ -8,21 +8,23 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from autograder import mutants
-from autograder.course import Course
-from autograder.declarations import MISTAKES, Mistake
-from instructor.files import write_tree
-from instructor.grading.run import Options, grade_class
-from instructor.releasing.release import BUILT_IN, release
-from instructor.sample_class import sample_class
+from autograder.checks.declarations import MISTAKES, Mistake
+from autograder.data.course import Course
+from autograder.data.ids import ExerciseId
+from autograder.proof import edits
+from rnnlab.built_in import BUILT_IN
+from rnnlab.files import write_tree
+from rnnlab.grading.run import GradeOptions, grade_class
+from rnnlab.releasing.release import make_release
+from rnnlab.sample_class import sample_class
 
 DOCS = Path(__file__).parent
 STUDENTS = 70
 PICTURED = "synthetic-student"
 PICTURED_MISTAKES = [
-    Mistake("cells.sigmoid", "", (("np.abs(z)", "np.minimum(np.abs(z), 10)"),)),
-    Mistake("cells.lstm_bias", "", (("[hidden_size : 2 * hidden_size]", "[:hidden_size]"),)),
-    Mistake("padding.coverage", "", (("<=", "<"),)),
+    Mistake(ExerciseId("cells.sigmoid"), "", (("np.abs(z)", "np.minimum(np.abs(z), 10)"),)),
+    Mistake(ExerciseId("cells.lstm_bias"), "", (("[hidden_size : 2 * hidden_size]", "[:hidden_size]"),)),
+    Mistake(ExerciseId("padding.coverage"), "", (("<=", "<"),)),
 ]
 
 
@@ -31,14 +33,15 @@ def submission(student: str, units: list[str], done: int, mistakes: list[Mistake
     for index, unit in enumerate(units):
         source = (course.solution if index < done else course.stub)(unit).read_text("utf-8")
         for mistake in mistakes:
-            if index < done and mistake.exercise.startswith(f"{unit}."):
-                source = mutants.apply(mistake, source) or source
+            if index < done and mistake.exercise.unit == unit:
+                source = edits.edit_module(source, mistake.exercise.function, mistake.edits) or source
         files[f"{student}/{unit}.py"] = source.encode()
     return files
 
 
 def synthetic_class(units: list[str], points: dict[str, float]) -> dict[str, bytes]:
     """The demo's samples, and students who make known mistakes at random, more often where the points are."""
+    Course(BUILT_IN).activate()
     for unit in units:
         importlib.import_module(f"grading_tests.mistakes.{unit}")
     rng = random.Random(0)
@@ -70,7 +73,7 @@ def photograph(out: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         released, submissions, out = (Path(scratch) / name for name in ("release", "submissions", "graded"))
-        summary = release(released, None, 0, None, None)
+        summary = make_release(released, None, 0, None, None)
         write_tree(submissions, synthetic_class(summary.units, summary.points))
-        grade_class(released, submissions, out, Options())
+        grade_class(released, submissions, out, GradeOptions())
         photograph(out)

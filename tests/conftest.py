@@ -4,7 +4,6 @@ import shutil
 
 import hypothesis
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.support import SMALL, rnnlab
 
@@ -47,6 +46,8 @@ def whole_release(release_of):
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright  # the engine's tests run without it
+
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     assert chromium, "these tests need Chromium on the PATH"
     with sync_playwright() as playwright:

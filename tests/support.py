@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from autograder import mutants
+from autograder.proof import edits
 
 ROOT = Path(__file__).resolve().parent.parent
 CORE = ("cells", "parameters", "gradients", "embeddings", "padding", "sampling")
@@ -16,7 +16,7 @@ SMALL = ("cells", "parameters")
 
 def rnnlab(*arguments, status=0, **options):
     """Run the command. `status=None` accepts any exit status."""
-    command = [sys.executable, "-m", "instructor", *map(str, arguments)]
+    command = [sys.executable, "-m", "rnnlab", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert status is None or done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
@@ -31,7 +31,7 @@ def solved(units=SMALL, folder="solutions"):
 def edited(files, exercise, old=None, new=None, *, first=None, whole=None):
     """The files with one exercise changed: some text replaced, code put `first` in its body, or the `whole` of it."""
     unit, function = exercise.split(".")
-    before, text, after = mutants.split(files[f"{unit}.py"], function)
+    before, text, after = edits.split(files[f"{unit}.py"], function)
     if whole is not None:
         text = whole + "\n"
     elif first is not None:

@@ -7,23 +7,26 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.attempts import Skips, Stop, attempt
-from autograder.bank import Bank, Exercise, in_grading_order
-from autograder.calling import ADAPTERS, GIVEN
-from autograder.course import Course
-from autograder.diagnosis import Outputs
-from autograder.inprocess import InProcess
-from autograder.marking import PUBLIC, first_failure, mark
-from autograder.modules import find_modules, is_junk, is_python
-from autograder.results import ExerciseResult
-from autograder.source import Program, compile_module
+from autograder.checks.marking import first_failing_call, mark_attempt
+from autograder.data.attempts import Stop
+from autograder.data.bank import PUBLIC, Bank, Exercise, in_grading_order
+from autograder.data.course import ADAPTERS, GIVEN, Course
+from autograder.data.ids import ExerciseId
+from autograder.data.results import ExerciseResult
+from autograder.data.status import Status
+from autograder.explain.diagnosis import Comparison
+from autograder.runner.attempting import Skips, attempt
+from autograder.runner.compiling import Program, compile_module
+from autograder.runner.finding import find_modules, is_junk, is_python
+from autograder.runner.in_process import InProcess
 
 
 @dataclass
 class Verdict:
     result: ExerciseResult
     line: int | None  # where the function stands in the student's file
-    fix_first: list[str]  # unsolved exercises that it calls
+    fix_first: list[ExerciseId]  # unsolved exercises that it calls
+    notes: list[str]  # from loading its module
     failing_call: str | None = None
 
 
@@ -41,13 +44,19 @@ class Kit:
             if path.is_file()
         }
         self.modules = find_modules(self.files, self.exercises)
-        self.notes = dict.fromkeys(self.modules.notes + self.modules.doubts)
-        self._skips = Skips(lost={unit: Stop("error", cause) for unit, cause in self.modules.undecided.items()})
+        self.file_notes = self.modules.notes + [hold.cause for hold in self.modules.holds]
+        self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in self.modules.undecided.items()})
         self._programs = {
             name: self._compile(f"exercises/{name}.py", data) for name, data in self.modules.files.items()
         }
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: dict[ExerciseId, Verdict] = {}
         self._use_given_code()
+
+    @property
+    def notes(self) -> list[str]:
+        """On the files, and on the modules that have been checked so far."""
+        loading = (note for verdict in self._verdicts.values() for note in verdict.notes)
+        return list(dict.fromkeys([*self.file_notes, *loading]))
 
     def _compile(self, name: str, data: bytes) -> Program:
         return compile_module(str(self.root / name), data)
@@ -58,16 +67,16 @@ class Kit:
             self._programs[GIVEN] = self._compile("grading_tests/given.py", original.read_bytes())
             sys.modules["exercises.given"] = importlib.import_module("grading_tests.given")
             if self.files.get("exercises/given.py", b"").split() != original.read_bytes().split():
-                self.notes["given.py was changed; the checks and the grader use the original"] = None
+                self.file_notes.append("given.py was changed; the checks and the grader use the original")
 
-    def session(self, exercise: Exercise, helpers: list[str] | None = None) -> InProcess:
+    def session(self, exercise: Exercise, helpers: list[ExerciseId] | None = None) -> InProcess:
         """The student's code for one exercise, not yet loaded."""
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
         if adapters.exists():
             programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
         return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger)
 
-    def check(self, name: str) -> Verdict:
+    def check(self, name: ExerciseId) -> Verdict:
         if name not in self._verdicts:
             self._verdicts[name] = self._check(self.exercises[name])
         return self._verdicts[name]
@@ -77,16 +86,16 @@ class Kit:
         earlier = order[: order.index(exercise.name)]
         checks = self.bank.checks(exercise.name)
         tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.session(exercise, earlier), self._skips)
-        self.notes.update(dict.fromkeys(tried.notes))
-        verdict = Verdict(mark(exercise, checks, tried, PUBLIC), self._line(exercise), [])
-        if verdict.result.status in ("passed", "not_started"):
+        verdict = Verdict(mark_attempt(exercise, checks, tried, PUBLIC), self._line(exercise), [], tried.notes)
+        if not verdict.result.status.went_wrong:
             return verdict
-        verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status != "passed"]
+        verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status is not Status.PASSED]
         if not tried.stop:
-            failure = first_failure(exercise, checks, tried, PUBLIC)
-            verdict.failing_call = failure.exchange.call if failure and failure.exchange else None
+            verdict.failing_call = first_failing_call(exercise, checks, tried, PUBLIC)
             if not verdict.fix_first:  # a wrong helper could pass for a mistake of this exercise
-                verdict.result.diagnosis = Outputs(exercise, checks, tried).diagnose(self.bank.mistakes(exercise.name))
+                verdict.result.diagnosis = Comparison(exercise, checks, tried).diagnose(
+                    self.bank.mistakes(exercise.name)
+                )
         return verdict
 
     def _line(self, exercise: Exercise) -> int | None:
@@ -94,7 +103,7 @@ class Kit:
         lines = [step.line for step in program.statements if exercise.function in step.names] if program else []
         return lines[-1] if lines else None
 
-    def printed(self, name: str) -> str:
+    def printed(self, name: ExerciseId) -> str:
         """What the student's code prints in the failing call alone."""
         call, output = self.check(name).failing_call, io.StringIO()
         if call:

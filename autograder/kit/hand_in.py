@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+from autograder.data.status import Status
 from autograder.kit.checking import Kit
 from autograder.kit.scoreboard import scoreboard
 
@@ -24,5 +25,5 @@ def main(root: Path) -> None:
     with zipfile.ZipFile(root / ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in kit.files.items():
             archive.writestr(name, data)
-    unsolved = sum(verdict.result.status != "passed" for verdict in verdicts)
+    unsolved = sum(verdict.result.status is not Status.PASSED for verdict in verdicts)
     print(f"Wrote {ARCHIVE}. Upload that file" + (f", or keep working: {unsolved} unsolved." if unsolved else "."))

@@ -8,9 +8,11 @@ from typing import Any
 
 import pytest
 
-from autograder import watchdog
+from autograder.data.ids import ExerciseId
+from autograder.data.status import Status
 from autograder.kit.checking import Kit, Verdict
 from autograder.kit.scoreboard import FAILURES_IN_FULL, exercise_lines, scoreboard
+from autograder.runner import watchdog
 
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC_CHECKS = ROOT / "grading_tests" / "public"
@@ -32,36 +34,36 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     folder = module_path.resolve().parent
     unit = module_path.stem.removeprefix("test_") if folder == PUBLIC_CHECKS else module_path.stem
     if folder in (PUBLIC_CHECKS, ROOT / "exercises"):
-        names = [name for name in parent.config.stash[_KIT].exercises if name.startswith(f"{unit}.")]
+        names = [name for name in parent.config.stash[_KIT].exercises if name.unit == unit]
         if names:
             return UnitFile.from_parent(parent, path=module_path, names=names)
     return None
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    order = {name: position for position, name in enumerate(config.stash[_KIT].exercises)}
+    order: dict[str, int] = {name: position for position, name in enumerate(config.stash[_KIT].exercises)}
     items.sort(key=lambda item: order.get(getattr(item, "exercise", ""), len(order)))
 
 
 class UnitFile(pytest.File):
-    def __init__(self, *, names: list[str], **options: Any) -> None:
+    def __init__(self, *, names: list[ExerciseId], **options: Any) -> None:
         super().__init__(**options)
         self.names = names
 
     def collect(self) -> Iterator[pytest.Item]:
         for name in self.names:
-            yield ExerciseItem.from_parent(self, name=name.partition(".")[2], exercise=name)
+            yield ExerciseItem.from_parent(self, name=name.function, exercise=name)
 
 
 class ExerciseItem(pytest.Item):
-    def __init__(self, *, exercise: str, **options: Any) -> None:
+    def __init__(self, *, exercise: ExerciseId, **options: Any) -> None:
         super().__init__(**options)
         self.exercise = exercise
 
     def runtest(self) -> None:
         kit = self.config.stash[_KIT]
         verdict = self.config.stash[_RUN][self.nodeid] = kit.check(self.exercise)
-        if verdict.result.status == "passed":
+        if verdict.result.status is Status.PASSED:
             return
         if self.config.getoption("usepdb", False) and verdict.failing_call:
             _call_again(kit, self.exercise, verdict.failing_call)
@@ -80,7 +82,7 @@ class ExerciseItem(pytest.Item):
         return self.path, None, self.exercise
 
 
-def _call_again(kit: Kit, exercise: str, call: str) -> None:
+def _call_again(kit: Kit, exercise: ExerciseId, call: str) -> None:
     """Make the failing call with nothing in between, so that --pdb opens where the student's code raises."""
     with closing(kit.session(kit.exercises[exercise])) as session:
         session.load()

@@ -12,11 +12,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from autograder.attempts import Stop
+from autograder.data.attempts import Stop
+from autograder.data.ids import ExerciseId, by_unit
+from autograder.data.status import Status
+from autograder.data.text import printable
 from autograder.kit.checking import Kit
 from autograder.kit.scoreboard import exercise_lines, scoreboard
-from autograder.loader import text_of
-from autograder.text import printable
+from autograder.runner.loader import text_of
 
 ROOT = Path(__file__).resolve().parents[2]
 _latest: list[Kit] = []
@@ -24,16 +26,16 @@ _latest: list[Kit] = []
 
 def check(name: str) -> None:
     """Run one exercise's public checks. A failure goes to stderr: `nbgrader validate` sees it, and Run All goes on."""
-    kit = _kit()
+    kit, exercise = _kit(), ExerciseId(name)
     with _silenced():
-        verdict = kit.check(name)
-        printed = kit.printed(name)
+        verdict = kit.check(exercise)
+        printed = kit.printed(exercise)
     lines = [line.text for line in exercise_lines(verdict, printed=printed)]
-    unit = kit.exercises[name].unit
-    if verdict.result.status == "passed":
+    unit = exercise.unit
+    if verdict.result.status is Status.PASSED:
         print(*lines)
         return
-    lines += [f"      Note: {printable(note, 400)}" for note in kit.notes if f"{unit}.py" in note]
+    lines += [f"      Note: {printable(note, 400)}" for note in dict.fromkeys(kit.file_notes + verdict.notes)]
     lines.append(f"      Edit exercises/{unit}.py{f', line {verdict.line}' if verdict.line else ''}, and save it.")
     print("\n".join(lines), file=sys.stderr)
 
@@ -55,7 +57,8 @@ def start(unit: str) -> None:
 
     def needs(line: str, cell: str) -> None:
         if not os.environ.get("NBGRADER_VALIDATING"):  # validation reads the checks alone, and must not wait
-            _run_if_solved(qualified(unit, line), shell.transform_cell(cell), shell.user_ns)
+            names = [ExerciseId.within(unit, name) for name in line.split()]
+            _run_if_solved(names, shell.transform_cell(cell), shell.user_ns)
 
     def reload(about_to_run: Any) -> None:
         code = about_to_run.raw_cell
@@ -71,11 +74,6 @@ def start(unit: str) -> None:
     shell.events.register("pre_run_cell", reload)
     shell.register_magic_function(needs, "cell")
     shell.user_ns["experiment"] = experiment
-
-
-def qualified(unit: str, names: str) -> list[str]:
-    """The exercises that a line of this unit's workbook names."""
-    return [name if "." in name else f"{unit}.{name}" for name in names.split()]
 
 
 def experiment(name: str, **options: Any) -> Any:
@@ -104,13 +102,13 @@ def _silenced() -> Iterator[None]:
         yield
 
 
-def _exercises(kit: Kit, unit: str) -> list[str]:
-    return [name for name, exercise in kit.exercises.items() if exercise.unit == unit]
+def _exercises(kit: Kit, unit: str) -> list[ExerciseId]:
+    return by_unit(kit.exercises)[unit]
 
 
-def _unsolved(kit: Kit, names: list[str]) -> list[str]:
+def _unsolved(kit: Kit, names: list[ExerciseId]) -> list[ExerciseId]:
     with _silenced():
-        return [name for name in names if kit.check(name).result.status != "passed"]
+        return [name for name in names if kit.check(name).result.status is not Status.PASSED]
 
 
 def _module(kit: Kit, unit: str) -> ModuleType:
@@ -120,7 +118,7 @@ def _module(kit: Kit, unit: str) -> ModuleType:
         return session.loader.module(unit)
 
 
-def _run_if_solved(names: list[str], cell: str, namespace: dict[str, Any]) -> None:
+def _run_if_solved(names: list[ExerciseId], cell: str, namespace: dict[str, Any]) -> None:
     import experiments
 
     kit = _kit()
@@ -128,11 +126,11 @@ def _run_if_solved(names: list[str], cell: str, namespace: dict[str, Any]) -> No
         print(f"Not run: this kit has no exercise {unknown[0]}.")
         return
     if unsolved := _unsolved(kit, names):
-        print(f"Waiting for {', '.join(name.partition('.')[2] for name in unsolved)}. ", end="")
+        print(f"Waiting for {', '.join(name.function for name in unsolved)}. ", end="")
         print(f"Once {'it passes' if len(unsolved) == 1 else 'they pass'} the checks, run this cell again.")
         return
     try:
-        namespace.update({unit: _module(kit, unit) for unit in {kit.exercises[name].unit for name in names}})
+        namespace.update({unit: _module(kit, unit) for unit in by_unit(names)})
         exec(compile("\n" + cell, "<this cell>", "exec"), namespace)  # the first line was the magic's
         return
     except experiments.CannotRun as error:

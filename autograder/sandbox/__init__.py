@@ -1,1 +1,1 @@
-"""The student's process: forked from a clean parent, confined by the kernel, and reached through a socket."""
+"""The sandbox. These modules are the judge's end of it, and `confined` is the student's."""

@@ -14,9 +14,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder import interpreter
-from autograder.attempts import OUT_OF_MEMORY, Limits, Stop
+from autograder.data.attempts import Stop
+from autograder.data.limits import OUT_OF_MEMORY, Limits
+from autograder.data.status import Status
 from autograder.errors import GraderFault
+from autograder.sandbox import fresh_python
 
 MAX_TOTAL_BYTES = 16_000_000
 MAX_SCRATCH_FILES = 5000
@@ -36,8 +38,8 @@ class Zygote:
         self.limits = limits
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._process = interpreter.start(
-                "autograder.sandbox.zygote",
+            self._process = fresh_python.start(
+                "autograder.sandbox.confined.zygote",
                 json.dumps([theirs.fileno(), asdict(limits), libraries, trust]),
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -97,7 +99,7 @@ class Child:
     def read(self, limit: int) -> str:
         while not self._lines:
             if len(self._partial) > limit or self._received > max(MAX_TOTAL_BYTES, limit):
-                raise Stop("limit", "it sent back far more data than the answer holds")
+                raise Stop(Status.LIMIT, "it sent back far more data than the answer holds")
             self._wait([self._socket], [])
             try:
                 chunk = self._socket.recv(1 << 17)
@@ -110,7 +112,7 @@ class Child:
             self._lines = lines[::-1]
         line = self._lines.pop()
         if len(line) > limit:
-            raise Stop("limit", "it sent back far more data than the answer holds")
+            raise Stop(Status.LIMIT, "it sent back far more data than the answer holds")
         return line
 
     def _wait(self, reading: list[socket.socket], writing: list[socket.socket]) -> None:
@@ -124,14 +126,14 @@ class Child:
             self._until_look = TICK
             self.idle_seconds -= TICK * self._is_asleep()
             if self.idle_seconds < 0:
-                raise Stop("limit", self._zygote.limits.out_of_time)
+                raise Stop(Status.LIMIT, self._zygote.limits.out_of_time)
             self.check_scratch()
 
     def check_scratch(self) -> None:
         with os.scandir(self._scratch) as entries, suppress(FileNotFoundError):
             sizes = [entry.stat().st_size for entry in islice(entries, MAX_SCRATCH_FILES + 1)]
             if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_BYTES:
-                raise Stop("limit", "it wrote too many files, or too large ones")
+                raise Stop(Status.LIMIT, "it wrote too many files, or too large ones")
 
     def _is_asleep(self) -> bool:
         try:
@@ -142,11 +144,11 @@ class Child:
     def _why_it_ended(self) -> Exception:
         limits, ending = self._zygote.limits, self.close(patience=1)
         if ending.code in (-signal.SIGPROF, -signal.SIGXCPU) or ending.seconds > 2 * limits.seconds:
-            return Stop("limit", limits.out_of_time)
+            return Stop(Status.LIMIT, limits.out_of_time)
         if ending.code != -signal.SIGKILL:
-            return Stop("error", "it ended the process that it ran in, by an exit or a crash")
+            return Stop(Status.ERROR, "it ended the process that it ran in, by an exit or a crash")
         if ending.grown_mb > limits.memory_mb / 4:  # the machine ran out before the limit did
-            return Stop("limit", OUT_OF_MEMORY)
+            return Stop(Status.LIMIT, OUT_OF_MEMORY)
         return GraderFault("something outside the grader killed the student's process")
 
     def close(self, patience: float = 0) -> Ending:

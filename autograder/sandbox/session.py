@@ -9,14 +9,17 @@ from typing import TypeVar
 
 import msgspec
 
-from autograder.attempts import Stop
-from autograder.bank import Exercise
+from autograder.data import replies
+from autograder.data.attempts import Stop
+from autograder.data.bank import Exercise
+from autograder.data.ids import ExerciseId
+from autograder.data.replies import MAX_REPLY_BYTES
+from autograder.data.status import Status
+from autograder.data.text import printable, steady
 from autograder.errors import GraderFault, Unconfined
-from autograder.replies import MAX_REPLY_BYTES
-from autograder.sandbox import child
+from autograder.runner.compiling import Program, Statement
+from autograder.sandbox import protocol
 from autograder.sandbox.process import Child, Zygote
-from autograder.source import Program, Statement
-from autograder.text import printable, steady
 
 _T = TypeVar("_T")
 
@@ -27,7 +30,7 @@ _NOISE = "it wrote to the grader's connection, which is for results only"
 def _start(zygote: Zygote, job: dict[str, object], *lines: str) -> Child:
     process = zygote.fork()
     try:
-        process.read(len(child.READY))
+        process.read(len(protocol.READY))
         process.send(json.dumps(job), *lines)
     except Stop as stop:
         process.close()
@@ -65,7 +68,7 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = Fa
                     if ours:
                         raise GraderFault(f"the course's {name}.py could not be compiled") from stop
                     fault = Statement(1, None, ("*",), "it is too large or too deeply nested to compile")
-                    compiled[name] = child.pack(Program(name, [], [fault]))
+                    compiled[name] = protocol.pack(Program(name, [], [fault]))
                     break
     return compiled
 
@@ -82,12 +85,12 @@ class Confined:
         programs: Mapping[str, str],
         exercise: Exercise,
         skipped: Collection[tuple[str, int]] = (),
-        helpers: Mapping[str, str] = {},
-        reference: Callable[[str, str], str] | None = None,
+        helpers: Mapping[ExerciseId, str] = {},
+        reference: Callable[[ExerciseId, str], str] | None = None,
         seconds: float | None = None,
     ) -> None:
         self.notes: list[str] = []
-        self.used_helpers: list[str] = []
+        self.used_helpers: list[ExerciseId] = []
         self._modules, self._helpers, self._reference = list(programs), helpers, reference
         self._seconds = seconds
         job = {
@@ -103,39 +106,42 @@ class Confined:
 
     def load(self) -> None:
         try:
-            notes = _decode(self._next(child.DONE), list[str])
+            notes = _decode(self._next(lambda line: line.startswith(protocol.DONE)), list[str])
         except Stop as stop:
             progress = self._child.close().progress
-            module = self._modules[progress[child.MODULE] % len(self._modules)]
-            raise Stop(stop.status, stop.reason, place=(module, progress[child.LINE])) from None
+            module = self._modules[progress[protocol.MODULE] % len(self._modules)]
+            raise Stop(stop.status, stop.reason, place=(module, progress[protocol.LINE])) from None
         self.notes += [printable(steady(note), 400) for note in notes[:20]]
         self._child.idle_seconds = self._seconds or self._child.idle_seconds
 
     def answer(self, calls: list[str]) -> list[str]:
         try:
             self._child.send(str(len(calls)), *calls)
-            replies = [self._next("=~!#") for _ in calls]
+            answers = [self._next(replies.is_reply) for _ in calls]
             self._child.check_scratch()  # here too, so that the outcome does not hang on the moment of a look
-            return replies
+            return answers
         except Stop as stop:
-            raise Stop(stop.status, stop.reason, call=self._child.close().progress[child.CALL]) from None
+            raise Stop(stop.status, stop.reason, call=self._child.close().progress[protocol.CALL]) from None
 
-    def _next(self, kinds: str) -> str:
+    def _next(self, is_awaited: Callable[[str], bool]) -> str:
         while True:
             line = self._child.read(MAX_REPLY_BYTES)
-            kind = line[:1] or " "
-            if kind in kinds:
+            if is_awaited(line):
                 return line
-            helper, _, call = line[1:].partition(" ")
-            if kind == child.USES_HELPER and helper in self._helpers and helper not in self.used_helpers:
+            name, _, call = line[1:].partition(" ")
+            kind, helper = line[:1], ExerciseId(name)
+            if kind == protocol.USES_HELPER and helper in self._helpers and helper not in self.used_helpers:
                 self.used_helpers.append(helper)
-            elif kind == child.ASKS_HELPER and helper in self._helpers and self._reference:
+            elif kind == protocol.ASKS_HELPER and helper in self._helpers and self._reference:
                 self._child.send(self._reference(helper, call))
-            elif kind == child.STOPPED:
-                status, reason = _decode(line, tuple[str, str])
-                raise Stop(status if status in ("limit", "not_started") else "error", printable(steady(reason), 400))
+            elif kind == protocol.STOPPED:
+                status, reason = _decode(line, tuple[Status, str])
+                raise Stop(
+                    status if status in (Status.LIMIT, Status.NOT_STARTED) else Status.ERROR,
+                    printable(steady(reason), 400),
+                )
             else:
-                raise Stop("error", _NOISE)
+                raise Stop(Status.ERROR, _NOISE)
 
     def close(self) -> None:
         self._child.close()
@@ -145,4 +151,4 @@ def _decode(line: str, kind: type[_T]) -> _T:
     try:
         return msgspec.json.decode(line[1:], type=kind)
     except (msgspec.DecodeError, RecursionError):
-        raise Stop("error", _NOISE) from None
+        raise Stop(Status.ERROR, _NOISE) from None

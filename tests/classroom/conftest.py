@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from autograder.grader import LocalJudges
-from autograder.worker import Setup
-from instructor.grading.run import Options, grade_class
+from autograder.judge.pool import LocalJudges
+from autograder.judge.worker import Setup
+from rnnlab.grading.run import GradeOptions, grade_class
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +17,7 @@ class _Lent:
     size = 1
 
     def __init__(self, judges):
-        self.grade = judges.grade
+        self.run = judges.run
 
     def close(self):
         pass
@@ -29,6 +29,6 @@ def grade(tiny_release):
     with closing(LocalJudges(Setup(str(tiny_release / "private")), 1)) as judges:
 
         def run(source, out, **options):
-            return grade_class(tiny_release, source, out, Options(judges=lambda *_: _Lent(judges), **options))
+            return grade_class(tiny_release, source, out, GradeOptions(judges=lambda *_: _Lent(judges), **options))
 
         yield run

@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from instructor.intake.sizes import Sizes
-from instructor.intake.submissions import find_submissions
+from rnnlab.intake.sizes import Sizes
+from rnnlab.intake.submissions import find_submissions
 from tests.classroom.samples import HALF, RIGHT, grades, scores, zipped
 from tests.support import write
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import Unusable
-from instructor.lms.export import export
-from instructor.sheets import read_sheet
+from rnnlab.lms.export import export_marks
+from rnnlab.sheets import read_sheet
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, override, scores
 from tests.support import rnnlab, snapshot, write
 
@@ -50,7 +50,7 @@ def exported(grade, tmp_path):
         grade(write(tmp_path / "class", files), tmp_path / "out")
         override(tmp_path / "out", *overrides)
         write(tmp_path, {"book.csv": gradebook})
-        status = export(tmp_path / "out", lms, tmp_path / "book.csv", tmp_path / "upload.csv", column)
+        status = export_marks(tmp_path / "out", lms, tmp_path / "book.csv", tmp_path / "upload.csv", column)
         return status, (tmp_path / "upload.csv").read_bytes()
 
     return run
@@ -197,7 +197,7 @@ def test_only_an_earlier_export_is_written_over(exported, tmp_path, target):
     assert exported(CANVAS_CLASS, "canvas", blank(CANVAS), "8") == exported(CANVAS_CLASS, "canvas", blank(CANVAS), "8")
     before = snapshot(tmp_path)
     with pytest.raises(Unusable, match="Name a new file"):
-        export(tmp_path / "out", "canvas", tmp_path / "book.csv", tmp_path / target, "8")
+        export_marks(tmp_path / "out", "canvas", tmp_path / "book.csv", tmp_path / target, "8")
     assert snapshot(tmp_path) == before
 
 

@@ -18,8 +18,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder import plain
-from autograder.bank import Bank
+from autograder.data import codec
+from autograder.data.bank import Bank
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, zipped
 from tests.support import edited, rnnlab, write
 
@@ -120,7 +120,7 @@ def test_the_zip_holds_the_engine_and_the_private_half_alone(autograder):
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o100
         assert b"torch" not in archive.read("requirements.txt")
     scripts = {"setup.sh", "run_autograder", "requirements.txt", "rnnlab.json"}
-    assert tops == {"autograder", "instructor", "private"} | scripts
+    assert tops == {"autograder", "rnnlab", "private"} | scripts
 
 
 def test_a_torch_unit_brings_the_cpu_build_and_a_memory_limit_that_fits(release_of, tmp_path):
@@ -155,7 +155,7 @@ def test_public_checks_show_at_once_and_marks_later(container, landlock):
 def test_what_shows_at_once_does_not_depend_on_the_hidden_checks(container, tiny_release):
     def sizes(bank):
         checks = Bank(tiny_release / "private" / bank).checks(MODEL)
-        return {tuple(plain.loads(call)[1][1:5]) for check in checks for call in check.calls}
+        return {tuple(codec.loads(call)[1][1:5]) for check in checks for call in check.calls}
 
     secret = max(sizes("hidden.zip") - sizes("public.zip"))
     trap = f"if (vocabulary_size, embedding_size, hidden_size, outputs) == {secret}: raise KeyError"
@@ -182,7 +182,7 @@ def test_without_landlock_grading_starts_only_if_nobody_can_read_an_answer(conta
     container.submit({"parameters.py": RIGHT})
     (container.root / "source").chmod(0o755)
     python = container.root / "venv/bin/python"
-    done = container.run(python, "-m", "instructor.lms.gradescope_run", container.root, landlock=False)
+    done = container.run(python, "-m", "rnnlab.lms.gradescope_run", container.root, landlock=False)
     assert done.returncode == 1
     assert "could read" in done.stderr
     assert not (container.root / "results/results.json").exists()

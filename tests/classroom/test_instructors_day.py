@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import GraderFault, Unusable
-from autograder.grader import LocalJudges
-from instructor.grading.outputs import Outputs
-from instructor.grading.run import Options, grade_class
-from instructor.lms.export import export
+from autograder.judge.pool import LocalJudges
+from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.run import GradeOptions, grade_class
+from rnnlab.lms.export import export_marks
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, grades, override, rows, scores
 from tests.support import edited, processes_marked, rnnlab, snapshot, write
 
@@ -27,7 +27,7 @@ BOOK = "Student,ID,SIS Login ID,RNNs (8)\nPoints Possible,,,8\nA,1,ada,\nB,2,bo,
 
 def export_to_canvas(folder):
     write(folder, {"book.csv": BOOK})
-    return export(folder / "out", "canvas", folder / "book.csv", folder / "upload.csv", None)
+    return export_marks(folder / "out", "canvas", folder / "book.csv", folder / "upload.csv", None)
 
 
 def test_only_what_changed_is_graded_again(grade, tmp_path):
@@ -76,7 +76,7 @@ def test_other_work_in_the_output_folder_is_safe(grade, tmp_path):
     with pytest.raises(Unusable, match="did not write"):
         grade(source, out)
     assert snapshot(out) == {"grades.csv": b"mine"}
-    with Outputs(tmp_path / "busy").taken(), pytest.raises(Unusable, match="Another rnnlab"):
+    with GradedFolder(tmp_path / "busy").taken(), pytest.raises(Unusable, match="Another rnnlab"):
         grade(source, tmp_path / "busy")
 
 
@@ -90,13 +90,13 @@ def test_other_commands_overwrite_nothing_either(tiny_release, tmp_path, command
 
 def test_a_grader_fault_is_no_zero_and_the_next_run_mends_it(grade, tiny_release, tmp_path):
     class Failing(LocalJudges):
-        def grade(self, job):
+        def run(self, job):
             if job.files.get("parameters") == HALF.encode():
                 raise GraderFault("the judge's process ended")
-            return super().grade(job)
+            return super().run(job)
 
     source, out = write(tmp_path / "class", CLASS), tmp_path / "out"
-    assert grade_class(tiny_release, source, out, Options(jobs=1, judges=Failing)).faults == ["bo"]
+    assert grade_class(tiny_release, source, out, GradeOptions(jobs=1, judges=Failing)).faults == ["bo"]
     assert scores(out) == {"ada": 8, "bo": None, "cy": None}
     assert not (out / "results/bo.json").exists()
     assert grade(source, out).graded == ["bo"]
@@ -187,7 +187,7 @@ def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_rele
     files = {f"s{n:02}/parameters.py": dozing + (HALF if n % 2 else RIGHT) for n in range(12)}
     source, out, scratch = write(tmp_path / "class", files), tmp_path / "out", tmp_path / "scratch"
     scratch.mkdir()
-    command = [sys.executable, "-m", "instructor", "grade", tiny_release, source, "--out", out, "--jobs", "2"]
+    command = [sys.executable, "-m", "rnnlab", "grade", tiny_release, source, "--out", out, "--jobs", "2"]
     for moment in (lambda: len(processes_marked(scratch)) > 2, lambda: len(list(out.glob("results/*.json"))) >= 2):
         with subprocess.Popen(
             command,

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.errors import Unusable
-from instructor.grading.overrides import read_overrides
+from rnnlab.grading.overrides import read_overrides
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, grades, override, scores
 from tests.support import read_result, snapshot, write
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import Unusable
-from instructor.intake.nodes import Unreadable
-from instructor.intake.sizes import Sizes
-from instructor.intake.submissions import find_submissions, read_submission
+from rnnlab.intake.nodes import Unreadable
+from rnnlab.intake.sizes import Sizes
+from rnnlab.intake.submissions import find_submissions, read_submission
 from tests.classroom.samples import HALF, RIGHT, STUB, grades, scores, zipped
 from tests.support import read_result, rnnlab, snapshot, write
 

@@ -1,19 +1,20 @@
 import numpy as np
 import pytest
 
-from autograder import assertions
 from autograder.api import assert_close
-from autograder.compare import Tolerance
+from autograder.checks import assertions
+from autograder.data.bank import Tolerance
+from autograder.explain import wording
 
 ROW = np.array([[1.0, 2.0]])
 
 
 def verdict(actual, expected, **tolerance):
-    with assertions.student(None, Tolerance()):
+    with assertions.answered_by(None, Tolerance()):
         try:
             assert_close(actual, expected, **tolerance)
-        except assertions.Failed as failure:
-            return failure.reason
+        except assertions.CheckFailed as failed:
+            return wording.message(failed.failure)
     return "passes"
 
 

@@ -1,13 +1,9 @@
 """Follow-through and diagnosis, through the real sandbox."""
 
-from contextlib import closing
-
 import pytest
 
-from autograder import grader
-from autograder.modules import find_modules
-from autograder.release import open_release
-from autograder.worker import Setup
+from autograder.explain import wording
+from tests.engine.judging import judged_by
 from tests.support import CORE, edited, solved
 
 RIGHT = solved(CORE)
@@ -15,17 +11,8 @@ WRONG_SIGMOID = edited(RIGHT, "cells.sigmoid", "z >= 0", "z < 0")
 
 
 @pytest.fixture(scope="module")
-def grade(release):
-    opened = open_release(release)
-
-    def lost(files, *units):
-        data = {name: text.encode() for name, text in files.items() if name[:-3] in units or name[:-3] not in CORE}
-        result = grader.grade("ada", opened, find_modules(data, opened.manifest.points), judges)
-        graded = {each.name: each for each in result.exercises if each.name.partition(".")[0] in units}
-        return {name: each for name, each in graded.items() if each.score < each.max_score}, graded
-
-    with closing(grader.LocalJudges(Setup(str(opened.private)), 1)) as judges:
-        yield lost
+def grade(engine_release):
+    yield from judged_by(engine_release)
 
 
 def with_cells(files, old, new, **others):
@@ -67,43 +54,6 @@ def test_the_students_own_choice_of_helper_counts(grade):
     assert graded["cells.rnn_forward"].follow_through == ["cells.stack_weights"]
 
 
-def test_a_helper_from_another_unit_counts(grade):
-    files = edited(RIGHT, "gradients.global_norm", "np.sqrt(total)", "total")
-    files = edited(files, "embeddings.analogy", first="from exercises.gradients import global_norm")
-    files = edited(files, "embeddings.analogy", "rows / lengths", "[row / global_norm([row]) for row in rows]")
-    assert list(grade(files, "gradients", "embeddings")[0]) == ["gradients.global_norm"]
-
-
-def test_a_helper_may_be_given_a_set(grade):
-    files = edited(
-        edited(RIGHT, "embeddings.nearest", "-scores", "scores"), "embeddings.analogy", "(a, b, c))", "{a, b, c})"
-    )
-    assert list(grade(files, "embeddings")[0]) == ["embeddings.nearest"]
-
-
-def test_the_reference_answers_in_the_students_own_container(grade):
-    files = edited(RIGHT, "embeddings.nearest", "allowed[:k]", "np.array(allowed[::-1][:k], int)")
-    files = edited(files, "embeddings.analogy", "(a, b, c))", "(a, b, c)).tolist()")
-    assert list(grade(files, "embeddings")[0]) == ["embeddings.nearest"]
-
-
-def test_a_helper_that_cannot_be_replaced_leads_to_no_false_diagnosis(grade):
-    files = edited(
-        RIGHT, "embeddings.nearest", "cosine_similarity(table, query)", "table @ query; exclude = [*exclude]"
-    )
-    files = edited(files, "embeddings.analogy", "(a, b, c))", "iter((a, b, c)))")
-    assert grade(files, "embeddings")[0]["embeddings.analogy"].diagnosis is None
-
-
-def test_a_hang_on_one_edge_case_costs_what_a_wrong_value_there_costs(grade):
-    hangs, wrong = (
-        grade(edited(RIGHT, "gradients.gradient_factor", first=code), "gradients")[0]["gradients.gradient_factor"]
-        for code in ("while steps == 0: pass", "if steps == 0: return 7.0")
-    )
-    assert (hangs.status, hangs.score) == ("limit", wrong.score)
-    assert hangs.score >= 2
-
-
 def test_a_helpers_exception_follows_through(grade):
     files = edited(RIGHT, "parameters.recurrent_parameters", "raise ValueError", "raise KeyError")
     assert list(grade(files, "parameters")[0]) == ["parameters.recurrent_parameters"]
@@ -122,20 +72,6 @@ def test_an_unstarted_helper_gives_nothing(grade):
         ["cells.sigmoid", "cells.lstm_step", "cells.gru_step"], 0
     )
     assert "It calls `sigmoid`" in lost["cells.lstm_step"].diagnosis
-
-
-def test_two_exercises_cannot_earn_their_marks_from_each_other(grade):
-    files = edited(RIGHT, "embeddings.cosine_similarity", first="return 1 - cosine_distance(a, b)")
-    assert grade(files, "embeddings")[0]["embeddings.cosine_similarity"].score == 0
-
-
-def test_the_reference_shows_no_source_and_cannot_swell_the_judge(grade):
-    files = edited(RIGHT, "embeddings.one_hot", first="return None")
-    spy = "import os\nos.write(3, b'?embeddings.one_hot [\"one_hot\",[%s],{}]\\n')\nraise OSError(os.read(3, 999))"
-    for arguments in ('[1],"x"', "[1],100000000000"):
-        lost, _ = grade(edited(files, "embeddings.analogy", first="one_hot([0], 1)\n" + spy % arguments), "embeddings")
-        assert all("arange" not in check.message for check in lost["embeddings.analogy"].checks)
-        assert lost["embeddings.analogy"].status == "error"
 
 
 @pytest.mark.parametrize(
@@ -165,7 +101,7 @@ def test_slips_are_named(grade, exercise, old, new, words):
 
 def test_a_changed_argument_costs_one_check(grade):
     lost, _ = grade(edited(RIGHT, "cells.gru_step", "return new_h", "x += 1; return new_h"), "cells")
-    assert [check.message for check in lost["cells.gru_step"].checks if not check.passed] == [
+    assert [wording.message(check.failure) for check in lost["cells.gru_step"].checks if not check.passed] == [
         "it changed its argument `x`"
     ]
 

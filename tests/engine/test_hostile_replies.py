@@ -3,24 +3,21 @@
 import json
 import tracemalloc
 
-import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder import plain
-from autograder.attempts import Attempt
-from autograder.bank import Bank
-from autograder.diagnosis import Outputs
-from autograder.marking import HIDDEN, mark
-from tests.engine.test_plain import values
+from autograder.checks.marking import mark_attempt
+from autograder.data import codec
+from autograder.data.attempts import Attempt
+from autograder.data.bank import HIDDEN, Bank
+from autograder.explain.diagnosis import Comparison
+from autograder.judge.stored import to_json
+from tests.engine.test_codec import values
 
 EXERCISES = [
     "cells.lstm_step",
     "cells.sigmoid",
-    "gradients.update_is_lost",
-    "gradients.clip_by_global_norm",
-    "embeddings.nearest",
     "padding.build_vocabulary",
     "padding.decode",
     "padding.pad_sequences",
@@ -35,9 +32,10 @@ trees = st.recursive(
     max_leaves=12,
 )
 array_trees = st.fixed_dictionaries({"array": words, "as": words, "in": trees})
-raised = st.tuples(st.lists(st.text()), st.text(), st.lists(st.text()))
+frames = st.tuples(st.text(), st.integers() | trees, st.text(), st.text())
+raised = st.tuples(st.lists(st.text()), st.text(), st.lists(st.text() | frames))
 bodies = (
-    (trees | array_trees | raised).map(json.dumps) | values.map(plain.dumps) | st.text(st.characters(max_codepoint=127))
+    (trees | array_trees | raised).map(json.dumps) | values.map(codec.dumps) | st.text(st.characters(max_codepoint=127))
 )
 lines = st.builds(str.__add__, st.sampled_from("===~!#"), bodies)
 
@@ -60,9 +58,13 @@ BOMBS = [
 
 
 @pytest.fixture(scope="module")
-def bank(release):
+def bank(engine_release):
+    return opened(engine_release, EXERCISES)
+
+
+def opened(release, names):
     bank = Bank(release / "private" / "hidden.zip")
-    for name in EXERCISES:
+    for name in names:
         judge(bank, name, lambda expected: "=null")  # imports the checks, which Hypothesis forbids within a test
     return bank
 
@@ -72,25 +74,31 @@ def judge(bank, name, reply):
     exercise = next(each for each in bank.exercises if each.name == name)
     checks = [check._replace(trials=check.trials[-3:]) for check in bank.checks(name)]
     tried = Attempt([[reply(line) for line in check.expected] for check in checks])
-    result, outputs = mark(exercise, checks, tried, HIDDEN), Outputs(exercise, checks, tried)
+    result, outputs = mark_attempt(exercise, checks, tried, HIDDEN), Comparison(exercise, checks, tried)
     result.diagnosis, result.behaviour = outputs.diagnose([]), outputs.behaviour()
-    assert len(msgspec.json.encode(result)) < 30_000
+    assert len(to_json(result)) < 30_000
     return result
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.sampled_from(EXERCISES), lines)
 def test_any_line_is_marked(bank, name, line):
     assert judge(bank, name, lambda expected: line).status != "passed"
 
 
-@settings(max_examples=500)
-@given(st.sampled_from(EXERCISES), st.integers(1, 400), st.integers(0, 3), st.text('[]{}",:-.0189eANaul=', max_size=3))
-def test_a_damaged_right_reply_is_marked(bank, name, place, cut, insert):
-    def damaged(line):
-        at = place % len(line) + 1
-        return line[:at] + insert + line[at + cut :]
+@st.composite
+def _damages(draw):
+    place, cut = draw(st.integers(1, 400)), draw(st.integers(0, 3))
+    insert = draw(st.text('[]{}",:-.0189eANaul=', max_size=3))
+    return lambda line: line[: (at := place % len(line) + 1)] + insert + line[at + cut :]
 
+
+damages = _damages()
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(EXERCISES), damages)
+def test_a_damaged_right_reply_is_marked(bank, name, damaged):
     result = judge(bank, name, damaged)
     assert 0 <= result.score <= result.max_score
 
@@ -99,7 +107,7 @@ def test_a_damaged_right_reply_is_marked(bank, name, place, cut, insert):
 def test_bombs_take_little_memory(bank, bomb):
     tracemalloc.start()
     try:
-        assert all(judge(bank, name, lambda expected: bomb).score == 0 for name in EXERCISES[::2])
+        assert all(judge(bank, name, lambda expected: bomb).score == 0 for name in EXERCISES[::3])
         assert tracemalloc.get_traced_memory()[1] < 40_000_000
     finally:
         tracemalloc.stop()

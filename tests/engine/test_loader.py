@@ -2,11 +2,12 @@
 
 import pytest
 
-from autograder.bank import Exercise
-from autograder.loader import Loader
-from autograder.source import compile_module
+from autograder.data.bank import Exercise
+from autograder.data.ids import ExerciseId
+from autograder.runner.compiling import compile_module
+from autograder.runner.loader import Loader
 
-EXERCISE = Exercise("unit.middle", 1, None, False, ["numpy"], {}, ["above", "middle", "below"])
+EXERCISE = Exercise(ExerciseId("unit.middle"), 1, None, False, ["numpy"], {}, ["above", "middle", "below"])
 MODULE = '''"""A module.
 
 def not_code():

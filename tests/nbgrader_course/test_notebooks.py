@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from nbconvert.filters import strip_files_prefix
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
-from autograder.results import Result
-from instructor.nbgrader.handed_in import own_files
-from instructor.nbgrader.marked import marked
-from instructor.nbgrader.markup import safe_markdown
-from instructor.nbgrader.rebuild import Workbook, rebuild_all
+from autograder.data.results import Result
+from rnnlab.nbgrader.handed_in import own_files
+from rnnlab.nbgrader.marked import marked
+from rnnlab.nbgrader.markup import safe_markdown
+from rnnlab.nbgrader.rebuild import Workbook, rebuild_all
 from tests.nbgrader_course.course import PIXEL, QUESTION
 from tests.support import write
 

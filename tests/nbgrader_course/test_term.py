@@ -15,9 +15,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from autograder.course import Course as Exercises
-from instructor.nbgrader.generate import GUARD
-from instructor.releasing.leaks import prove_no_leak
+from autograder.data.course import Course as Exercises
+from rnnlab.nbgrader.generate import GUARD
+from rnnlab.releasing.leaks import prove_no_leak
 from tests.nbgrader_course.course import PIXEL, QUESTION, Course, answer, edit_cells, isolate, ordinary_notebook
 from tests.support import SMALL, edited, read_result, rnnlab, snapshot, solved, write
 

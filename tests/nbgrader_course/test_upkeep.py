@@ -4,17 +4,16 @@ import json
 import shutil
 import sys
 
-import msgspec
 import pytest
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
 from autograder.errors import GraderFault, Unconfined, Unusable
-from autograder.grader import LocalJudges
-from autograder.release import MANIFEST, digests, identify, open_release
-from instructor.files import read_tree, zip_bytes
-from instructor.nbgrader.generate import GUARD
-from instructor.nbgrader.install import install
+from autograder.judge.pool import LocalJudges
+from autograder.judge.release import open_release, seal
+from rnnlab.files import read_tree, zip_bytes
+from rnnlab.nbgrader.generate import GUARD
+from rnnlab.nbgrader.install import install
 from tests.nbgrader_course.course import QUESTION, Course, answer, edit_cells, isolate, ordinary_notebook
 from tests.support import edited, rnnlab, snapshot, solved, write
 
@@ -52,10 +51,7 @@ def reissued(release, folder, change):
     manifest, private = open_release(release).manifest, shutil.copytree(release, folder) / "private"
     change(folder / "student")
     (private / "student.zip").write_bytes(zip_bytes(read_tree(folder / "student", "**/*")))
-    (private / MANIFEST).unlink()
-    manifest.files = digests(private)
-    manifest.id = identify(manifest.points, manifest.files)
-    (private / MANIFEST).write_bytes(msgspec.json.encode(manifest))
+    seal(private, manifest.points, manifest.seed)
     return folder
 
 
@@ -82,7 +78,7 @@ def test_the_private_half_is_for_instructors_only(small_release, tmp_path, share
 
 def test_without_rnnlab_the_rest_of_the_configuration_still_loads(small_release, tmp_path, monkeypatch, capsys):
     course = add(small_release, tmp_path / "deep101")
-    monkeypatch.setitem(sys.modules, "instructor.nbgrader", None)
+    monkeypatch.setitem(sys.modules, "rnnlab.nbgrader", None)
     assert course.config().CourseDirectory.course_id == "deep101"
     assert "rnnlab is not installed beside nbgrader" in capsys.readouterr().out
 
@@ -186,14 +182,14 @@ def test_students_code_cannot_read_the_course(course):
 
 
 def test_a_fault_is_loud_stores_no_marks_and_stops_no_one_else(course, monkeypatch):
-    real = LocalJudges.grade
+    real = LocalJudges.run
 
     def grade(judges, job):
         if b"unlucky" in job.files["cells"]:
             raise GraderFault("the judge's process ended")
         return real(judges, job)
 
-    monkeypatch.setattr(LocalJudges, "grade", grade)
+    monkeypatch.setattr(LocalJudges, "run", grade)
     course.hand_in("ada", {"cells.py": "# unlucky"})
     course.hand_in("bob", solved(), when="last week")
     course.hand_in("cy", solved())
@@ -208,7 +204,7 @@ def test_nothing_is_graded_without_confinement_the_engine_or_a_whole_release(cou
     def refuse(judges, job):
         raise Unconfined("Students' code cannot be confined here.")
 
-    monkeypatch.setattr(LocalJudges, "grade", refuse)
+    monkeypatch.setattr(LocalJudges, "run", refuse)
     course.hand_in("ada", solved())
     assert "cannot be confined" in fails(course.api().autograde("rnn", "ada"))
     write(course.root, {"rnnlab-private/rnn/private/hidden.zip": "cut"})

@@ -64,7 +64,16 @@ def test_the_release_gives_the_same_marks_into_the_old_folder_and_into_a_new_one
 def test_the_nbgrader_course_keeps_its_marks_and_edits(stored, monkeypatch):
     isolate(monkeypatch, stored)
     course = Course(stored / "course")
-    rnnlab("nbgrader", "release", "course", cwd=stored)
+    course.hand_in("newcomer", {})
+    said = course.run("autograde", "rnn", status=1)
+    assert "its assignments cannot be graded" in said and "is not plugged in" in said
+    assert set(course.marks("newcomer").values()) == {None}
+    shutil.rmtree(course.root / "submitted/newcomer")
+    with course.gradebook() as gradebook:
+        gradebook.remove_student("newcomer")
+
+    assert "not installed" not in rnnlab("nbgrader", "release", "course", cwd=stored).stdout
+    assert (course.root / "nbgrader_config.py").read_text().count("import plug_in") == 1
     course.run("autograde", "rnn", "--force")
     assert {student: course.marks(student) for student in EXPECTED["nbgrader"]} == EXPECTED["nbgrader"]
     assert course.grades("gates")[QUESTION]["manual_score"] == 1.5

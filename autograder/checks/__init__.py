@@ -1,0 +1,1 @@
+"""Runs a course's checks on stored replies, and marks them. It never runs a student's code."""

@@ -1,0 +1,222 @@
+"""The `student` that a check calls, and the assertions that it makes on what comes back."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autograder.checks.compare import WrongShape, conform, first_difference
+from autograder.data import replies
+from autograder.data.bank import Tolerance
+from autograder.data.failures import Failure, FailureKind
+from autograder.data.replies import Raised, Refused, Reply, Returned
+from autograder.data.show import describe, show
+from autograder.data.status import Status
+from autograder.data.text import CUT
+
+
+class Exchange(NamedTuple):
+    """One call, with the student's reply and the reference's, each as a line of plain data."""
+
+    call: str
+    reply: str
+    expected: str
+
+
+Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], Exchange]
+
+
+class CheckFailed(AssertionError):
+    """A check failed, for a reason that is fit for the student to read."""
+
+    def __init__(self, failure: Failure, exchange: Exchange | None, status: Status = Status.FAILED) -> None:
+        super().__init__(failure)
+        self.failure, self.exchange, self.status = failure, exchange, status
+
+
+@dataclass
+class _RunningCheck:
+    ask: Ask
+    tolerance: Tolerance
+    results: list[tuple[Any, Exchange]] = field(default_factory=list)
+    agreements: int = 0
+
+    def source_of(self, actual: Any) -> Exchange | None:
+        """The call that gave this value or, if that cannot be told, the latest."""
+        wanted = {id(actual), id(getattr(actual, "base", actual))} - {id(None)}
+        for value, exchange in reversed(self.results):
+            if any(id(part) in wanted for part in (value, *(value if isinstance(value, (list, tuple)) else ()))):
+                return exchange
+        return self.results[-1][1] if self.results else None
+
+
+_running: ContextVar[_RunningCheck] = ContextVar("running")
+
+
+class Function(NamedTuple):
+    name: str
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return with_reference(self, *args, **kwargs)[0]
+
+
+class Student:
+    """Stands for the student's module: `student.name(...)` calls the exercise, or an adapter."""
+
+    def __getattr__(self, name: str) -> Function:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Function(name)
+
+
+@contextmanager
+def answered_by(ask: Ask, tolerance: Tolerance) -> Iterator[Student]:
+    token = _running.set(_RunningCheck(ask, tolerance))
+    try:
+        yield Student()
+    finally:
+        _running.reset(token)
+
+
+def agreements() -> int:
+    """How often the running check has called `assert_agrees`."""
+    return _running.get().agreements
+
+
+def with_reference(function: Function, /, *args: Any, **kwargs: Any) -> tuple[Any, Any]:
+    """Return the student's result and the reference's, for a check of one part of it.
+
+    Example:
+        (_, c), (_, right_c) = with_reference(student.lstm_step, *case)
+        assert_close(c, right_c)
+    """
+    return _values(_running.get().ask(function.name, args, kwargs))
+
+
+def assert_agrees(function: Function, /, *args: Any, **kwargs: Any) -> None:
+    """The call returns what the reference returns, or raises what it raises.
+
+    Example:
+        assert_agrees(student.sigmoid, np.array([-1.5, 0.0, 0.5]))
+    """
+    running = _running.get()
+    running.agreements += 1
+    agree(running.ask(function.name, args, kwargs), running.tolerance)
+
+
+def assert_raises(kind: type[BaseException], function: Function, /, *args: Any, **kwargs: Any) -> None:
+    """The call raises this kind of exception, or a subclass of it.
+
+    Example:
+        assert_raises(ValueError, student.recurrent_parameters, "transformer", 3, 4)
+    """
+    _expect_raised(kind.__name__, _running.get().ask(function.name, args, kwargs))
+
+
+def assert_integer_array(function: Function, /, *args: Any, **kwargs: Any) -> None:
+    """The call agrees with the reference, and returns a NumPy array of integers.
+
+    Example:
+        assert_integer_array(student.pad_sequences, [[4, 5], []], 3)
+    """
+    running = _running.get()
+    exchange = running.ask(function.name, args, kwargs)
+    agree(exchange, running.tolerance)
+    value = _returned(exchange)
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "iu":
+        got = f"an array of {value.dtype}" if isinstance(value, np.ndarray) else describe(value)
+        raise CheckFailed(_wrong_value("an array of integers", got), exchange)
+
+
+def assert_close(actual: Any, expected: Any, absolute: float | None = None, relative: float | None = None) -> None:
+    """The shapes are the same, and the values are within the exercise's tolerance unless another is given.
+
+    Example:
+        assert_close(student.gradient_factor(0.5, 500), 0.5**500, absolute=0)
+    """
+    running = _running.get()
+    tolerance = Tolerance(
+        running.tolerance.absolute if absolute is None else absolute,
+        running.tolerance.relative if relative is None else relative,
+    )
+    if failure := _mismatch(actual, expected, tolerance):
+        raise CheckFailed(failure, running.source_of(actual))
+
+
+def agree(exchange: Exchange, tolerance: Tolerance) -> None:
+    expected = replies.decode_expected(exchange.expected)
+    if isinstance(expected, Raised):
+        _expect_raised(expected.kinds[0], exchange)
+    elif failure := _mismatch(_returned(exchange), _reference_value(expected), tolerance):
+        raise CheckFailed(failure, exchange)
+
+
+def _values(exchange: Exchange) -> tuple[Any, Any]:
+    expected = _reference_value(replies.decode(exchange.expected))
+    actual = _returned(exchange)
+    try:
+        shaped = conform(actual, expected)
+    except WrongShape as wrong:
+        raise CheckFailed(_wrong_shape(wrong, actual, expected), exchange) from None
+    _running.get().results.append((shaped, exchange))
+    return shaped, expected
+
+
+def _reference_value(reply: Reply) -> Any:
+    if not isinstance(reply, Returned):
+        raise ValueError(f"the reference gave {_outcome(reply).got}")
+    return reply.value
+
+
+def _returned(exchange: Exchange) -> Any:
+    reply = replies.decode(exchange.reply)
+    if isinstance(reply, Returned):
+        return reply.value
+    status = Status.ERROR if isinstance(reply, Raised) else Status.LIMIT if reply.too_large else Status.FAILED
+    raise CheckFailed(_outcome(reply), exchange, status)
+
+
+def _expect_raised(kind: str, exchange: Exchange) -> None:
+    reply = replies.decode(exchange.reply)
+    if not isinstance(reply, Raised) or kind not in reply.kinds:
+        raise CheckFailed(replace(_outcome(reply), should_raise=kind), exchange)
+
+
+def _outcome(reply: Reply) -> Failure:
+    if isinstance(reply, Returned):
+        return Failure(FailureKind.RETURNED, got=show(reply.value))
+    if isinstance(reply, Refused):
+        return Failure(FailureKind.TOO_LARGE if reply.too_large else FailureKind.NOT_PLAIN, got=reply.what)
+    exception = reply.kinds[0] + (f": {reply.message}" if reply.message else "")
+    return Failure(FailureKind.RAISED, got=exception, frames=reply.frames)
+
+
+def _wrong_value(expected: str, got: str, place: str = "") -> Failure:
+    return Failure(FailureKind.WRONG_VALUE, expected=expected, got=got, place=place)
+
+
+def _mismatch(actual: Any, expected: Any, tolerance: Tolerance) -> Failure | None:
+    try:
+        difference = first_difference(conform(actual, expected), expected, tolerance)
+    except WrongShape as wrong:
+        return _wrong_shape(wrong, actual, expected)
+    if difference is None:
+        return None
+    wanted, got = show(expected, 70), show(actual, 70)
+    if wanted != got and not (wanted.endswith(CUT) or got.endswith(CUT)):
+        return _wrong_value(wanted, got)
+    digits = 4 if show(difference.expected) != show(difference.actual) else 17
+    place = show(list(difference.place)) if difference.place else ""
+    return _wrong_value(show(difference.expected, 70, digits), show(difference.actual, 70, digits), place)
+
+
+def _wrong_shape(wrong: WrongShape, actual: Any, expected: Any) -> Failure:
+    if isinstance(wrong.expected, np.ndarray) and wrong.expected.ndim:
+        inside = "" if wrong.expected is expected else " within the result"
+        return _wrong_value(describe(wrong.expected) + inside, describe(wrong.actual))
+    if isinstance(actual, np.ndarray) and actual.ndim and not isinstance(expected, list):
+        return _wrong_value(describe(expected), describe(actual))
+    return _wrong_value(show(expected, 100), show(actual, 100))

@@ -1,0 +1,100 @@
+"""Strict comparison: first the shape, then the values. The walk follows the expected value, which is trusted."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autograder.data.bank import Tolerance
+
+_NUMBER = (int, float, np.number, np.bool_)
+_WHOLE = (int, np.integer, np.bool_)
+
+
+class WrongShape(Exception):
+    """A part of the value is not of the expected kind or shape."""
+
+    def __init__(self, actual: Any, expected: Any) -> None:
+        self.actual, self.expected = actual, expected
+
+
+class Difference(NamedTuple):
+    place: tuple[Any, ...]
+    actual: Any
+    expected: Any
+
+
+def conform(actual: Any, expected: Any) -> Any:
+    """Return `actual` in the containers of `expected`: a list passes for a tuple or an array, and back."""
+    if isinstance(expected, np.ndarray):
+        if isinstance(actual, np.ndarray):
+            if actual.shape == expected.shape:
+                return actual
+        elif expected.ndim == 0:
+            return np.array(conform(actual, expected.item()))
+        elif isinstance(actual, (list, tuple)) and len(actual) == len(expected):
+            rows = np.array([conform(*pair) for pair in zip(actual, expected, strict=True)])
+            if rows.shape == expected.shape:
+                return rows
+    elif isinstance(expected, _NUMBER):
+        if isinstance(actual, np.ndarray) and actual.ndim == 0:
+            return actual.item()
+        if isinstance(actual, _NUMBER) and not (isinstance(actual, int) and actual.bit_length() > 63):
+            return actual
+    elif isinstance(expected, (list, tuple)):
+        is_sequence = isinstance(actual, (list, tuple)) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
+        if is_sequence and len(actual) == len(expected):
+            items = [conform(*pair) for pair in zip(actual, expected, strict=True)]
+            return items if isinstance(expected, list) else tuple(items)
+    elif isinstance(expected, dict):
+        if isinstance(actual, dict) and actual.keys() == expected.keys():
+            return {key: conform(actual[key], item) for key, item in expected.items()}
+    elif isinstance(actual, str) if isinstance(expected, str) else actual is expected:
+        return actual
+    raise WrongShape(actual, expected)
+
+
+def first_difference(actual: Any, expected: Any, tolerance: Tolerance, nan_matches: bool = False) -> Difference | None:
+    """Where two values of one shape first differ. Whole numbers must be equal; NaN differs even from itself."""
+    if isinstance(expected, np.ndarray):
+        return _array_difference(actual, expected, tolerance, nan_matches)
+    if isinstance(expected, (list, tuple, dict)):
+        for key in expected if isinstance(expected, dict) else range(len(expected)):
+            if found := first_difference(actual[key], expected[key], tolerance, nan_matches):
+                return found._replace(place=(key, *found.place))
+        return None
+    if actual == expected:
+        return None
+    if isinstance(expected, _NUMBER) and not (isinstance(actual, _WHOLE) and isinstance(expected, _WHOLE)):
+        got, wanted = float(actual), float(expected)
+        if math.isfinite(wanted) and abs(got - wanted) <= tolerance.absolute + tolerance.relative * abs(wanted):
+            return None
+        if nan_matches and math.isnan(got) and math.isnan(wanted):
+            return None
+    return Difference((), actual, expected)
+
+
+def _array_difference(
+    actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, nan_matches: bool
+) -> Difference | None:
+    fine = actual == expected
+    if fine.all():
+        return None
+    if "f" in (actual.dtype.kind, expected.dtype.kind):
+        with np.errstate(all="ignore"):
+            got, wanted = actual.astype(np.float64, copy=False), expected.astype(np.float64, copy=False)
+            fine |= (abs(got - wanted) <= tolerance.absolute + tolerance.relative * abs(wanted)) & np.isfinite(wanted)
+        if nan_matches:
+            fine |= np.isnan(got) & np.isnan(wanted)
+        if fine.all():
+            return None
+    place = tuple(int(index) for index in np.unravel_index(np.argmin(fine), expected.shape))
+    return Difference(place, actual[place].item(), expected[place].item())
+
+
+def alike(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Whether two outputs show the same behaviour, so here NaN is like NaN."""
+    try:
+        return first_difference(conform(actual, expected), expected, tolerance, nan_matches=True) is None
+    except WrongShape:
+        return False

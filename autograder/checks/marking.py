@@ -1,0 +1,147 @@
+"""Turns an attempt's replies into marks, by replaying each check over them."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from autograder.checks import assertions, declarations
+from autograder.checks.assertions import CheckFailed, Exchange
+from autograder.data import cases, codec, replies
+from autograder.data.attempts import Attempt, Stop
+from autograder.data.bank import Exercise, StoredCheck, Trial
+from autograder.data.failures import Failure, FailureKind, ShownCall
+from autograder.data.replies import Raised, Returned
+from autograder.data.results import CheckResult, ExerciseResult, total
+from autograder.data.show import show
+from autograder.data.status import Status
+from autograder.data.text import printable
+from autograder.errors import GraderFault
+
+
+def mark_attempt(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> ExerciseResult:
+    """Mark an attempt by the `kind` of checks, hidden or public, that `checks` were stored from."""
+    if unstarted := _unstarted(attempt):
+        results = [CheckResult(check.title, check.points, unstarted) for check in checks]
+        return ExerciseResult(exercise.name, 0.0, exercise.points, Status.NOT_STARTED, checks=results)
+    failed = [_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=False)]
+    _charge_changed_argument(exercise, checks, attempt, failed)
+    if attempt.stop:
+        failed += _stopped(attempt.stop, checks[len(failed) :])
+    results = [
+        CheckResult(check.title, check.points, with_call(exercise, each) if each else None)
+        for check, each in zip(checks, failed, strict=True)
+    ]
+    statuses = {each.status for each in failed if each}
+    status = next((status for status in Status if status in statuses), Status.PASSED)
+    score = total([result.points for result in results if result.passed])
+    return ExerciseResult(exercise.name, score, exercise.points, status, checks=results)
+
+
+def first_failing_call(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> str | None:
+    failed = (_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=False))
+    first = next(filter(None, failed), None)
+    return first.exchange.call if first and first.exchange else None
+
+
+def with_call(exercise: Exercise, failed: CheckFailed) -> Failure:
+    if failed.exchange is None:
+        return failed.failure
+    target, args, kwargs = codec.loads_ours(failed.exchange.call)
+    names = exercise.parameters.get(target, [])
+    labelled = [(f"{names[i]}=" if i < len(names) else "", value) for i, value in enumerate(args)]
+    labelled += [(f"{name}=", value) for name, value in kwargs.items()]
+    return replace(failed.failure, call=ShownCall(target, [label + show(value, 400, 12) for label, value in labelled]))
+
+
+def changed_names(exercise: Exercise, call: str, reply: Returned) -> str:
+    names = dict(enumerate(exercise.parameters.get(codec.loads(call)[0], [])))
+    return " and ".join(f"`{printable(str(names.get(key, key)), 40)}`" for key in reply.changed)  # type: ignore[arg-type]
+
+
+def run_trial(exercise: Exercise, body: Callable[..., None] | None, trial: Trial, answers: list[str]) -> None:
+    """Run a check's body on one stored case, with the student's stored replies. Raises CheckFailed."""
+    exchanges = map(Exchange, trial.calls, answers, trial.expected)
+    if body is None:
+        for exchange in exchanges:
+            assertions.agree(exchange, exercise.tolerance)
+        return
+
+    def ask(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
+        return next(exchanges)
+
+    with assertions.answered_by(ask, exercise.tolerance) as student:
+        body(student=student, **cases.restore(trial.case))
+
+
+def _replay(exercise: Exercise, check: StoredCheck, answers: list[str], kind: str) -> CheckFailed | None:
+    end = 0
+    for trial in check.trials:
+        start, end = end, end + len(trial.calls)
+        if answers[start:end] == trial.expected:
+            continue  # the release proved that these very replies pass
+        body = None if trial.agrees_only else _body(exercise, check, kind)
+        try:
+            run_trial(exercise, body, trial, answers[start:end])
+        except CheckFailed as failed:
+            return failed
+        except Exception:
+            # A bare `assert`, or arithmetic on odd values. The student is to blame only if the reference still passes.
+            try:
+                run_trial(exercise, body, trial, trial.expected)
+            except Exception as error:
+                raise GraderFault(f"the check {check.name} of {exercise.name} is broken: {error!r}") from error
+            exchange = Exchange(trial.calls[0], answers[start], trial.expected[0])
+            return CheckFailed(Failure(FailureKind.OTHER, detail="this does not hold"), exchange)
+    return None
+
+
+_bodies: dict[tuple[str, str], Callable[..., None]] = {}
+
+
+def _body(exercise: Exercise, check: StoredCheck, kind: str) -> Callable[..., None]:
+    module = f"grading_tests.{kind}.test_{exercise.unit}"
+    if (module, check.name) not in _bodies:
+        importlib.import_module(module)
+        _bodies.update({(each.body.__module__, each.body.__name__): each.body for each in declarations.CHECKS})
+    return _bodies[module, check.name]
+
+
+def _charge_changed_argument(
+    exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, failed: list[CheckFailed | None]
+) -> None:
+    """A changed argument is one mistake, so it costs one check: the first that shows it and fails for nothing else."""
+    for index, (check, answers) in enumerate(zip(checks, attempt.replies, strict=False)):
+        position = next((position for position, line in enumerate(answers) if replies.changed_an_argument(line)), None)
+        if position is None or failed[index]:
+            continue
+        exchange = Exchange(check.calls[position], answers[position], check.expected[position])
+        failed[index] = changed_argument(exercise, exchange)
+        return
+
+
+def changed_argument(exercise: Exercise, exchange: Exchange) -> CheckFailed:
+    reply = replies.decode(exchange.reply)
+    names = changed_names(exercise, exchange.call, reply) if isinstance(reply, Returned) else ""
+    return CheckFailed(Failure(FailureKind.CHANGED_ARGUMENT, got=names), exchange)
+
+
+def _stopped(stop: Stop, unfinished: list[StoredCheck]) -> list[CheckFailed]:
+    calls, failure = unfinished[0].calls, Failure(FailureKind.OTHER, detail=stop.reason)
+    if stop.call is None or not 0 <= stop.call < len(calls):
+        return [CheckFailed(failure, None, stop.status) for _ in unfinished]
+    rest = [CheckFailed(Failure(FailureKind.NOT_RUN), None, stop.status) for _ in unfinished[1:]]
+    return [CheckFailed(failure, Exchange(calls[stop.call], "", ""), stop.status), *rest]
+
+
+def _unstarted(attempt: Attempt) -> Failure | None:
+    """Why the exercise counts as not started, if it does: it is missing, or every call meets the stub's `raise`."""
+    if attempt.stop:
+        missing = attempt.stop.status is Status.NOT_STARTED
+        return Failure(FailureKind.OTHER, detail=attempt.stop.reason) if missing else None
+    if not all(replies.is_exception(line) for answers in attempt.replies for line in answers):
+        return None
+    for reply in map(replies.decode, {line for answers in attempt.replies for line in answers}):
+        if not isinstance(reply, Raised) or not reply.by_a_stub or len(reply.frames) > 1:
+            return None
+    return Failure(FailureKind.UNWRITTEN)

@@ -1,0 +1,26 @@
+"""What came of running a student's code on one exercise's stored calls."""
+
+from dataclasses import dataclass, field
+
+from autograder.data.ids import ExerciseId
+from autograder.data.status import Status
+
+Place = tuple[str, int]  # a module and a line
+
+
+class Stop(Exception):
+    """The attempt ended early: the code is missing, hit a limit or took its process down."""
+
+    def __init__(self, status: Status, reason: str, call: int | None = None, place: Place | None = None) -> None:
+        super().__init__(reason)
+        self.status, self.reason = status, reason
+        self.call = call  # its position among the check's calls, if one was under way
+        self.place = place  # the top-level statement, if one was under way
+
+
+@dataclass
+class Attempt:
+    replies: list[list[str]] = field(default_factory=list)  # for each check that ran to its end
+    stop: Stop | None = None
+    notes: list[str] = field(default_factory=list)
+    used_helpers: list[ExerciseId] = field(default_factory=list)

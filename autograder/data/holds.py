@@ -1,0 +1,24 @@
+"""Why a mark should not be used before an instructor has looked at it."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from autograder.data.ids import ExerciseId
+
+
+class Ground(str, Enum):
+    UNREADABLE = "unreadable"  # the submission, or a module of it
+    RIVAL_FILES = "rival_files"  # another file may be the one that the student meant
+    HANDED_IN_TWICE = "handed_in_twice"
+    EARLIER_RELEASE = "earlier_release"
+    GRADER_FAULT = "grader_fault"
+
+
+@dataclass(frozen=True)
+class Hold:
+    ground: Ground
+    cause: str  # for the instructor
+    exercises: tuple[ExerciseId, ...] = ()  # those whose marks are in doubt; none stands for all
+
+
+EARLIER_RELEASE = Hold(Ground.EARLIER_RELEASE, "it was graded with an earlier release")

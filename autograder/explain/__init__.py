@@ -1,0 +1,1 @@
+"""Names a mistake, and puts all feedback into words."""

@@ -1,0 +1,119 @@
+"""Names a mistake from outputs alone. A diagnosis is given only when it explains every output."""
+
+import hashlib
+import re
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import alike
+from autograder.checks.marking import changed_names
+from autograder.data import replies
+from autograder.data.attempts import Attempt
+from autograder.data.bank import Exercise, StoredCheck, StoredMistake, Tolerance
+from autograder.data.replies import Raised, Returned
+from autograder.explain import general_mistakes
+
+
+class Comparison:
+    """An attempt's replies to all of an exercise's calls, beside the reference's."""
+
+    def __init__(self, exercise: Exercise, checks: list[StoredCheck], attempt: Attempt) -> None:
+        self.exercise = exercise
+        self.calls = [call for check in checks for call in check.calls]
+        self.expected = [line for check in checks for line in check.expected]
+        self.lines = [line for answers in attempt.replies for line in answers]
+        pairs = enumerate(zip(self.lines, self.expected, strict=True))
+        self.wrong = [index for index, pair in pairs if not _same(*pair, exercise.tolerance)]
+
+    def differences(self) -> dict[int, str]:
+        """The wrong replies or, if every value is right, those with a changed argument or another dtype."""
+        return {index: self.lines[index] for index in self.wrong or self._odd_ones()}
+
+    def share(self, replies: dict[int, str]) -> bool:
+        return all(_same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
+
+    def diagnose(self, mistakes: list[StoredMistake]) -> str | None:
+        return self.known_mistake(mistakes) or self._general_mistake()
+
+    def known_mistake(self, mistakes: list[StoredMistake]) -> str | None:
+        matching = [mistake for mistake in mistakes if self.match(mistake)]
+        closer = [mistake for mistake in matching if self._share_traits(mistake)]
+        advice = {mistake.advice for mistake in closer or matching}
+        return advice.pop() if len(advice) == 1 else None
+
+    def _share_traits(self, mistake: StoredMistake) -> bool:
+        return all(_traits(self.lines[index]) == _traits(line) for index, line in mistake.replies.items())
+
+    def match(self, mistake: StoredMistake) -> bool:
+        if not mistake.replies or not mistake.replies.keys() & set(self.wrong or mistake.replies):
+            return False
+        if not self.share({index: self.expected[index] for index in self.wrong} | mistake.replies):
+            return False
+        if not self.wrong:  # the values are right, so only a changed argument or a dtype can set the two apart
+            return self.differences().keys() == mistake.replies.keys() and self._share_traits(mistake)
+        if all(replies.is_exception(self.lines[index]) for index in self.wrong):
+            # Many faults raise the same exception, so it must be for the same reason, and not on every call.
+            return len(self.wrong) < len(self.lines) and all(
+                _reason(self.lines[index]) == _reason(mistake.replies.get(index, "")) for index in self.wrong
+            )
+        return True
+
+    def behaviour(self) -> str:
+        """A short digest that is equal for attempts that go wrong in the same way."""
+        sample = [(index, _outline(replies.decode(self.lines[index]))) for index in self.wrong[:12]]
+        return hashlib.sha256(ascii([len(self.wrong), sample]).encode()).hexdigest()[:12]
+
+    def _odd_ones(self) -> list[int]:
+        pairs = enumerate(zip(self.lines, self.expected, strict=True))
+        return [index for index, (line, expected) in pairs if line != expected and _traits(line) != _traits(expected)]
+
+    def _general_mistake(self) -> str | None:
+        if self.wrong:
+            return general_mistakes.recognise(self.lines, self.expected, self.wrong, self.exercise.tolerance)
+        for call, line in zip(self.calls, self.lines, strict=True):
+            if replies.changed_an_argument(line) and isinstance(reply := replies.decode(line), Returned):
+                names = changed_names(self.exercise, call, reply)
+                return f"Your values are right, but the caller's {names} is changed in place; build a new one."
+        if any(_traits(line)[1] and not _traits(self.expected[index])[1] for index, line in enumerate(self.lines)):
+            return "Your values are right, but the result is not always an array of integers."
+        return None
+
+
+def _same(line: str, other: str, tolerance: Tolerance) -> bool:
+    if line == other:
+        return True
+    reply, model = replies.decode(line), replies.decode_expected(other)
+    if isinstance(reply, Returned) and isinstance(model, Returned):
+        return alike(reply.value, model.value, tolerance)
+    return isinstance(reply, Raised) and isinstance(model, Raised) and model.kinds[0] in reply.kinds
+
+
+def _traits(line: str) -> tuple[Any, bool]:
+    """What a reply shows beside its values: the changed arguments, and whether it is anything but an integer array."""
+    reply = replies.decode(line)
+    if not isinstance(reply, Returned):
+        return (), False
+    return reply.changed, not (isinstance(reply.value, np.ndarray) and reply.value.dtype.kind in "iu")
+
+
+def _reason(line: str) -> str:
+    reply = replies.decode(line)
+    if not isinstance(reply, Raised):
+        return ""
+    raised_on_purpose = bool(reply.frames) and reply.frames[-1].code.startswith("raise ")  # the words are the student's
+    return "raise" if raised_on_purpose else re.sub(r"[\d\s,()]+", "", reply.message)
+
+
+def _outline(value: Any) -> Any:
+    if isinstance(value, Raised):
+        return value.kinds[0], re.sub(r"\d+", "", value.message)
+    if isinstance(value, Returned):
+        return _outline(value.value)
+    if isinstance(value, np.ndarray):
+        return value.shape, _outline(value.ravel()[:50].tolist())
+    if isinstance(value, dict):
+        return sorted(ascii(_outline(item)) for item in list(value.items())[:50])
+    if isinstance(value, (list, tuple)):
+        return [_outline(item) for item in value[:50]]
+    return f"{round(value, 9) + 0.0:.5g}" if isinstance(value, (int, float)) and abs(value) < 1e300 else ascii(value)

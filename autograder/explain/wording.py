@@ -1,0 +1,107 @@
+"""The one wording of feedback. The scoreboard, the pages, nbgrader and Gradescope only lay it out.
+
+What stands between backticks is code.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from autograder.data.failures import Failure, FailureKind, ShownCall
+from autograder.data.holds import Ground
+from autograder.data.ids import ExerciseId
+from autograder.data.results import ExerciseResult, Result
+
+ONE_LINE = 72  # the longest call that is not broken into its arguments
+
+_OUTCOMES = {
+    FailureKind.WRONG_VALUE: "expected {0.expected}{at}, got {0.got}",
+    FailureKind.RAISED: "raised {0.got}",
+    FailureKind.RETURNED: "returned {0.got}",
+    FailureKind.NOT_PLAIN: "returned {0.got}, which is not plain data (numbers, strings, lists, arrays)",
+    FailureKind.TOO_LARGE: "returned {0.got}, which is far larger than the answer",
+    FailureKind.CHANGED_ARGUMENT: "it changed its argument {0.got}",
+    FailureKind.UNWRITTEN: "it still raises NotImplementedError",
+    FailureKind.NOT_RUN: "not run, because the check above ended the attempt",
+    FailureKind.OTHER: "{0.detail}",
+}
+
+
+def headline(failure: Failure) -> str:
+    outcome = _OUTCOMES[failure.kind].format(failure, at=f" at {failure.place}" if failure.place else "")
+    return f"expected {failure.should_raise}, but it {outcome}" if failure.should_raise else outcome
+
+
+def traceback(failure: Failure) -> list[str]:
+    return [f"{frame.file}, line {frame.line}, in {frame.function}: {frame.code}" for frame in failure.frames]
+
+
+def message(failure: Failure) -> str:
+    return "\n".join([headline(failure), *traceback(failure)])
+
+
+def call(shown: ShownCall | None, broken: bool = False) -> str:
+    """If it may be `broken`, a long call has each argument on a line of its own."""
+    if shown is None:
+        return ""
+    text = f"{shown.function}({', '.join(shown.arguments)})"
+    if not broken or len(text) <= ONE_LINE:
+        return text
+    return f"{shown.function}(\n  " + ",\n  ".join(shown.arguments) + ")"
+
+
+def evidence(failure: Failure) -> list[str]:
+    """The call, and what came of it."""
+    return [f"for {call(failure.call)}"] * bool(failure.call) + message(failure).splitlines()
+
+
+def functions(exercises: Sequence[ExerciseId]) -> str:
+    *others, last = (f"`{exercise.function}`" for exercise in exercises)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def follow_through(helpers: Sequence[ExerciseId]) -> str:
+    instead = "a correct one in its" if len(helpers) == 1 else "correct ones in their"
+    return (
+        f"This calls your {functions(helpers)}, which went wrong. "
+        f"It was marked with {instead} place, so you are not charged again."
+    )
+
+
+def charged_here(helper: ExerciseId, callers: Sequence[ExerciseId]) -> str:
+    verbs = "calls it, and was" if len(callers) == 1 else "call it, and were"
+    return f"Charged only here: your {functions(callers)} {verbs} marked with a correct `{helper.function}`."
+
+
+def fix_first(helpers: Sequence[ExerciseId]) -> str:
+    names = " and ".join(helper.function for helper in helpers)
+    return f"It calls {names}, which is not solved yet. Fix that first."
+
+
+def why_not_started(exercise: ExerciseResult) -> str:
+    check = exercise.first_failed
+    return headline(check.failure) if check and check.failure else ""
+
+
+def why_not_graded(result: Result) -> str:
+    """For the student. A fault's details may quote the hidden checks."""
+    if not result.holds:
+        return "the cause was not recorded"
+    first = result.holds[0]
+    return "the grader failed, which is no fault of yours" if first.ground is Ground.GRADER_FAULT else first.cause
+
+
+def as_text(exercise: ExerciseResult) -> Iterator[str]:
+    """All the feedback on an exercise, line by line."""
+    if exercise.first_failed and not exercise.status.went_wrong:
+        yield f"Not started: {why_not_started(exercise)}"
+        return
+    if exercise.diagnosis:
+        yield from (exercise.diagnosis, "")
+    if exercise.follow_through:
+        yield from (follow_through(exercise.follow_through), "")
+    said: list[str] = []
+    for check in exercise.checks:
+        points = f" ({check.points * check.passed:.10g} / {check.points:.10g})" if check.points else ""
+        yield f"{'✓' if check.passed else '✗'} {check.title}{points}"
+        if check.failure and evidence(check.failure) != said:
+            said = evidence(check.failure)
+            yield from (f"    {line}" for line in said)

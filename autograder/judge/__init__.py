@@ -1,0 +1,22 @@
+"""The engine's one door for grading. The judges hold the answers, and never run a student's code.
+
+release = open_release(path)
+with closing(LocalJudges(Setup(str(release.private)), cores())) as judges:
+    result = result_of("ada", release, find_modules(files, release.manifest.points), judges)
+"""
+
+from autograder.data.bank import HIDDEN, PUBLIC
+from autograder.data.failures import FailureKind
+from autograder.data.holds import EARLIER_RELEASE, Ground, Hold
+from autograder.data.ids import ExerciseId, by_unit
+from autograder.data.limits import Limits
+from autograder.data.results import CheckResult, ExerciseResult, Override, Result, total
+from autograder.data.status import Status
+from autograder.data.text import harmless
+from autograder.explain import wording
+from autograder.judge.pool import Judges, LocalJudges, digest, result_of, ungraded
+from autograder.judge.release import MANIFEST, Release, open_release
+from autograder.judge.stored import LaterFormat, dump_result, from_json, load_result, to_json
+from autograder.judge.worker import Job, Judgement, Setup
+from autograder.runner.finding import Modules, find_modules, is_junk, is_python
+from autograder.sandbox.fresh_python import cores

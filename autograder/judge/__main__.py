@@ -1,0 +1,5 @@
+"""A judge's process."""
+
+from autograder.judge.worker import main
+
+main()

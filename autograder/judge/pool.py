@@ -1,0 +1,92 @@
+"""Grades submissions side by side, one judge a core, and gives each student's result."""
+
+import hashlib
+import queue
+from typing import Protocol
+
+import msgspec
+
+from autograder import __version__
+from autograder.data.holds import Hold
+from autograder.data.results import ExerciseResult, Result, total
+from autograder.data.status import Status
+from autograder.errors import GraderFault
+from autograder.judge.release import Release
+from autograder.judge.worker import Job, Judgement, Setup, Worker
+from autograder.runner.finding import Modules
+
+
+class Judges(Protocol):
+    """Whatever marks jobs, on this machine or on others. `run` is called from up to `size` threads."""
+
+    size: int
+
+    def run(self, job: Job) -> Judgement: ...
+    def close(self) -> None: ...
+
+
+class LocalJudges:
+    def __init__(self, setup: Setup, size: int) -> None:
+        self.setup, self.size = setup, size
+        self._idle: queue.LifoQueue[Worker | None] = queue.LifoQueue()
+        self._all: list[Worker] = []
+        self._closed = False
+        for _ in range(size):
+            self._idle.put(None)  # a place for a worker, which starts when it is first needed
+
+    def run(self, job: Job) -> Judgement:
+        worker = self._idle.get()
+        try:
+            if self._closed:
+                raise GraderFault("grading was stopped")
+            if worker is None:
+                worker = Worker(self.setup)
+                self._all.append(worker)
+            return worker.ask(job)
+        except GraderFault:
+            if worker:
+                worker.close()
+            worker = None
+            raise
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in self._all:
+            worker.close()
+
+
+def digest(release: Release, setup: Setup, modules: Modules) -> str:
+    """Equal for two runs that must give the same marks."""
+    return hashlib.sha256(
+        msgspec.json.encode([__version__, release.id, setup.limits, modules], enc_hook=str, order="sorted")
+    ).hexdigest()[:20]
+
+
+def result_of(student: str, release: Release, modules: Modules, judges: Judges) -> Result:
+    """Raises GraderFault if the grader goes wrong, and Unconfined if this machine cannot confine the code."""
+    judgement = judges.run(Job(modules.files, modules.undecided))
+    return Result(
+        student=student,
+        release=release.id,
+        score=total([exercise.score for exercise in judgement.exercises]),
+        max_score=total([exercise.max_score for exercise in judgement.exercises]),
+        exercises=judgement.exercises,
+        notes=modules.notes + judgement.notes,
+        holds=list(modules.holds),
+    )
+
+
+def ungraded(student: str, release: Release, hold: Hold) -> Result:
+    """The record of a student who has no mark: the submission cannot be read, or the grader failed on it."""
+    points = release.manifest.points
+    return Result(
+        student=student,
+        release=release.id,
+        score=0.0,
+        max_score=total(list(points.values())),
+        exercises=[ExerciseResult(name, 0.0, worth, Status.NOT_STARTED) for name, worth in points.items()],
+        holds=[hold],
+        graded=False,
+    )

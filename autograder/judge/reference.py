@@ -1,0 +1,104 @@
+"""Runs the reference and the known mistakes for the judge. They may get a student's arguments, so they run confined."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from autograder.data import codec, replies
+from autograder.data.attempts import Stop
+from autograder.data.bank import Bank, Exercise, StoredMistake
+from autograder.data.course import Course
+from autograder.data.ids import ExerciseId
+from autograder.data.replies import Raised
+from autograder.errors import GraderFault
+from autograder.explain.diagnosis import Comparison
+from autograder.runner.attempting import Skips, attempt
+from autograder.sandbox.sandboxes import Sandboxes
+from autograder.sandbox.session import Confined, compile_confined
+
+
+class ConfinedReference:
+    def __init__(self, course: Course, bank: Bank, sandboxes: Sandboxes) -> None:
+        self.course, self.bank, self.sandboxes = course, bank, sandboxes
+        self.exercises = {exercise.name: exercise for exercise in bank.exercises}
+        self._given: dict[str, dict[str, str]] = {}
+        self._in_full: dict[tuple[str, str], dict[int, str]] = {}
+
+    def _compile(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        return compile_confined(self.sandboxes.zygote(["numpy"]), files, ours=True)
+
+    @cached_property
+    def _solutions(self) -> dict[str, str]:
+        return self._compile(self.course.solution_files())
+
+    def given(self, unit: str) -> dict[str, str]:
+        if unit not in self._given:
+            self._given[unit] = self._compile(self.course.given_files(unit))
+        return self._given[unit]
+
+    def start(self, exercise: Exercise, instead: Mapping[str, str] = {}) -> Confined:
+        programs = {**self._solutions, **instead, **self.given(exercise.unit)}
+        return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
+
+    def stand_in(self) -> "StandIn":
+        return StandIn(self)
+
+    def suspects(self, comparison: Comparison) -> list[StoredMistake]:
+        """The known mistakes whose few stored replies these outputs share, now with all their replies."""
+        exercise = comparison.exercise
+        suspects = [mistake for mistake in self.bank.mistakes(exercise.name) if comparison.share(mistake.replies)]
+        # The public bank has all of a mistake's replies, and no code.
+        return [each._replace(replies=self._replies(exercise, each.code)) if each.code else each for each in suspects]
+
+    def _replies(self, exercise: Exercise, code: str) -> dict[int, str]:
+        if (exercise.name, code) not in self._in_full:
+            checks = self.bank.checks(exercise.name)
+            source = self.course.solution(exercise.unit).read_bytes() + b"\n" + code.encode()
+            module = self._compile({exercise.unit: source})
+            tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.start(exercise, module), Skips())
+            self._in_full[exercise.name, code] = {} if tried.stop else Comparison(exercise, checks, tried).differences()
+        return self._in_full[exercise.name, code]
+
+
+class StandIn:
+    """Answers one attempt's calls of wrong helpers. Only values and the kinds of exceptions go back, never source."""
+
+    def __init__(self, reference: ConfinedReference) -> None:
+        self._reference = reference
+        self._sessions: dict[ExerciseId, Confined | None] = {}
+        self.answered: set[ExerciseId] = set()
+
+    def __call__(self, helper: ExerciseId, call: str) -> str:
+        if helper not in self._sessions:
+            self._sessions[helper] = started = self._reference.start(self._reference.exercises[helper])
+            try:
+                started.load()
+            except Stop as stop:
+                raise GraderFault(f"the reference of {helper} would not load") from stop
+        kinds = ["Exception"]
+        if _is_call_of(helper, call) and (session := self._sessions[helper]):
+            try:
+                [line] = session.answer([call])
+            except Stop:  # the student's arguments were too much for it
+                self._sessions[helper] = None
+            else:
+                if replies.is_clean_return(line):
+                    self.answered.add(helper)
+                    return line
+                if isinstance(reply := replies.decode(line), Raised):
+                    kinds = reply.kinds
+        return replies.encode(Raised(kinds, "", []))
+
+    def close(self) -> None:
+        for session in filter(None, self._sessions.values()):
+            session.close()
+
+
+def _is_call_of(helper: ExerciseId, call: str) -> bool:
+    """Whether a student's text is a well-formed call of this exercise, and not of an adapter."""
+    try:
+        match codec.loads(call):
+            case list([str(target), list(), dict()]):
+                return target == helper.function
+    except codec.NotPlain:
+        pass
+    return False

@@ -1,0 +1,121 @@
+"""A judge in an interpreter of its own, since one interpreter holds one course. Jobs and marks are lines of JSON."""
+
+import os
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from autograder import errors
+from autograder.data.bank import HIDDEN
+from autograder.data.limits import Limits
+from autograder.data.results import ExerciseResult
+from autograder.errors import GraderFault, Unusable
+from autograder.judge.stored import from_json, to_json
+from autograder.sandbox import fresh_python
+
+
+class Setup(msgspec.Struct, frozen=True):
+    private: str  # the release's private folder
+    limits: Limits = Limits()
+    trust: bool = False
+    kind: str = HIDDEN  # which checks to run: hidden or public
+    secrets: tuple[str, ...] = ()  # files beside the release's that students' code must be unable to read
+
+
+class Job(msgspec.Struct):
+    files: dict[str, bytes]  # the submission's modules, by name
+    undecided: dict[str, str] = {}  # units that cannot be marked, and why
+
+
+class Judgement(msgspec.Struct):
+    exercises: list[ExerciseResult] = []
+    notes: list[str] = []
+    fault: str = ""
+    error: str = GraderFault.__name__  # the kind of fault
+
+
+class Worker:
+    """The caller's end. The process starts at once, and ends when it is closed or the caller dies."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._process = fresh_python.start(
+            "autograder.judge", stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        self._send(setup)
+
+    def ask(self, job: Job) -> Judgement:
+        """Raises Unusable before any student's code has run. After a GraderFault the worker is spent."""
+        assert self._process.stdout
+        self._send(job)
+        line = self._process.stdout.readline()
+        if not line.endswith(b"\n"):
+            raise GraderFault("the judge's process ended")
+        judgement = from_json(line, Judgement)
+        if judgement.fault:
+            raise getattr(errors, judgement.error)(judgement.fault)
+        return judgement
+
+    def _send(self, message: Setup | Job) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError, ValueError):  # it has ended or was closed; the next read says so
+            self._process.stdin.write(to_json(message) + b"\n")
+            self._process.stdin.flush()
+
+    def close(self) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
+        self._process.wait()
+
+
+def _serve(output: BinaryIO) -> None:
+    from autograder.sandbox.sandboxes import Sandboxes
+
+    first = sys.stdin.buffer.readline()
+    if not first.endswith(b"\n"):  # the caller died as this process started
+        return
+    setup = msgspec.json.decode(first, type=Setup)
+    private = Path(setup.private)
+    secrets = [private / "hidden.zip", *private.glob("course/solutions/*.py"), *map(Path, setup.secrets)]
+    sandboxes = Sandboxes(setup.limits, setup.trust, secrets)
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            for line in sys.stdin.buffer:
+                jobs.put(line)
+            sandboxes.close()
+        finally:
+            os._exit(0)  # also in the middle of a submission
+
+    threading.Thread(target=listen, daemon=True).start()
+    from autograder.judge.submission import Judge  # only now, so that it loads while the sandbox starts
+
+    judge = None
+    while True:
+        line = jobs.get()
+        try:
+            job = msgspec.json.decode(line, type=Job)
+            judge = judge or Judge(private, setup.kind, sandboxes)
+            sandboxes.zygote(["numpy"])
+            judgement = Judgement(*judge.mark_submission(job.files, job.undecided))
+        except (Unusable, GraderFault) as error:
+            judgement = Judgement(fault=str(error), error=type(error).__name__)
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            judgement = Judgement(fault=f"{error!r} in {Path(place.filename).name}, line {place.lineno}")
+        with suppress(BrokenPipeError):
+            output.write(to_json(judgement) + b"\n")
+
+
+def main() -> None:
+    marks_pipe = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # a print in a check must not land among the marks
+    _serve(marks_pipe)

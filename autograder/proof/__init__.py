@@ -1,0 +1,25 @@
+"""The engine's one door for releasing. It runs the course's own code, and trusts it.
+
+proof = prove(Course(root), units, seed, None, track)
+seal(private_folder, proof.points, seed)  # once proof.banks and the course's files have been written there
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.data.course import Course, definitions, parse
+from autograder.data.stubs import count_stubs
+from autograder.judge.release import seal
+from autograder.proof.edits import edit_module
+from autograder.proof.jobs import MutantOutcome, Proof, mark_mutants, prove
+from autograder.proof.kit_layers import kit_engine
+
+if TYPE_CHECKING:
+    from autograder.proof.live import Live
+
+
+def live_checks(root: Path) -> "Live":
+    """For pytest. Call it before the course's checks are imported."""
+    from autograder.proof.live import Live  # it loads Hypothesis and NumPy
+
+    return Live(root)

@@ -1,0 +1,102 @@
+"""Runs a check live: each call goes to the student's confined process, and to the reference's."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import hypothesis
+import pytest
+
+from autograder.checks import assertions, declarations
+from autograder.checks.assertions import CheckFailed, Exchange
+from autograder.checks.marking import changed_argument, with_call
+from autograder.data import codec, replies
+from autograder.data.attempts import Stop
+from autograder.data.bank import Exercise
+from autograder.data.course import Course
+from autograder.data.failures import Failure, FailureKind
+from autograder.data.ids import ExerciseId
+from autograder.data.limits import Limits
+from autograder.explain import wording
+from autograder.proof.unit import describe_exercises, import_unit
+from autograder.runner.attempting import Skips, attempt
+from autograder.runner.finding import find_modules
+from autograder.sandbox.sandboxes import Sandboxes
+from autograder.sandbox.session import Confined, compile_confined
+
+_LIMITS = Limits(seconds=10)  # shrinking a failure takes more calls than grading does
+
+
+class Live:
+    def __init__(self, root: Path) -> None:
+        """Call this before the checks are imported."""
+        self.course = Course(root)
+        self.skips = Skips()
+        self.student = assertions.Student()
+        self._cleanup = ExitStack()
+        phases = [hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink]
+        quiet = list(hypothesis.HealthCheck)
+        hypothesis.settings.register_profile(
+            "live", deadline=None, database=None, phases=phases, report_multiple_bugs=False, suppress_health_check=quiet
+        )
+        hypothesis.settings.load_profile("live")
+
+    def start(self, files: dict[str, bytes], trust: bool, secrets: list[Path]) -> None:
+        self.course.activate()
+        self.files = files
+        secrets = [*secrets, *sorted(self.course.root.glob("solutions/*.py"))]
+        self.sandboxes = self._cleanup.enter_context(closing(Sandboxes(_LIMITS, trust, secrets)))
+        self.compiler = self.sandboxes.zygote(["numpy"])
+
+    def exercise_of(self, item: pytest.Item) -> ExerciseId | None:
+        return next((check.exercise for check in declarations.CHECKS if check.test is getattr(item, "obj", None)), None)
+
+    @contextmanager
+    def running(self, item: pytest.Item) -> Iterator[None]:
+        name = self.exercise_of(item)
+        if name is None:
+            yield
+            return
+        unit = name.unit
+        import_unit(self.course, unit)
+        exercises = {exercise.name: exercise for exercise in describe_exercises(self.course, unit)}
+        exercise = exercises[name]
+        student = self._session(exercise, find_modules(self.files, exercises).files, self.skips)
+        with closing(student), closing(self._session(exercise, self.course.solution_files(), Skips())) as reference:
+            stops: list[Stop] = []
+
+            def ask(target: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
+                call = codec.dumps([target, list(args), kwargs])
+                try:
+                    answers = [] if stops else student.answer([call])
+                except Stop as stop:
+                    stops.append(stop)
+                if stops:
+                    raise CheckFailed(Failure(FailureKind.OTHER, detail=stops[0].reason), Exchange(call, "", ""))
+                exchange = Exchange(call, answers[0], reference.answer([call])[0])
+                if replies.changed_an_argument(exchange.reply):
+                    raise changed_argument(exercise, exchange)
+                return exchange
+
+            try:
+                with assertions.answered_by(ask, exercise.tolerance):
+                    yield
+            except CheckFailed as failed:
+                message = "\n".join(wording.evidence(with_call(exercise, failed)))
+                raise pytest.fail.Exception(message, pytrace=False) from None
+
+    def _session(self, exercise: Exercise, files: dict[str, bytes], skips: Skips) -> Confined:
+        programs = compile_confined(self.compiler, files | self.course.given_files(exercise.unit))
+
+        def start() -> Confined:
+            return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise, skips.places)
+
+        if stop := attempt(exercise.unit, [], start, skips).stop:  # this also finds the top-level code that hangs
+            pytest.fail(stop.reason, pytrace=False)
+        session = start()
+        session.load()
+        return session
+
+    def close(self) -> None:
+        self._cleanup.close()

@@ -1,0 +1,115 @@
+"""The student's side of a call: finds the function, calls it and reports what happened."""
+
+import random
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from autograder.data import codec, replies
+from autograder.data.attempts import Stop
+from autograder.data.course import ADAPTERS, GIVEN
+from autograder.data.failures import Frame
+from autograder.data.limits import OUT_OF_MEMORY
+from autograder.data.replies import Raised, Refused, Reply, Returned
+from autograder.data.status import Status
+from autograder.runner.loader import Loader, text_of
+
+_ATOMS = frozenset({int, float, str})
+_LEAVING_THE_DEBUGGER = ("BdbQuit", "Exit")
+
+
+class Caller:
+    """Loads one exercise's module, and answers calls of the exercise and of its adapters."""
+
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+        self.unit, self.name = loader.exercise.unit, loader.exercise.function
+        given = vars(loader.module(GIVEN)) if GIVEN in loader.programs else {}
+        records = {name: kind for name, kind in given.items() if isinstance(kind, type) and issubclass(kind, tuple)}
+        self._read = codec.reader(records)
+        self._filenames = {program.filename: name for name, program in loader.programs.items() if name != ADAPTERS}
+
+    def load(self) -> None:
+        if self.unit not in self.loader.programs:
+            raise Stop(Status.NOT_STARTED, f"there is no file {self.unit}.py")
+        _reset_global_state()
+        self.function = vars(self.loader.module(self.unit)).get(self.name)
+        self.loader.loaded = True
+        _reset_global_state()
+        if not callable(self.function):
+            unbound = self.loader.unbound
+            if cause := unbound.get((self.unit, self.name)) or unbound.get((self.unit, "*")):
+                raise Stop(Status.ERROR, cause)
+            raise Stop(Status.NOT_STARTED, f"{self.unit}.py defines no {self.name}; keep the names of the stubs")
+
+    def bind(self, call: str) -> tuple[Callable[..., Any], list[Any], dict[str, Any]]:
+        """The function that a call is for, and its arguments, freshly built."""
+        target, args, kwargs = self._read(call)
+        if target == self.name:
+            return self.function, args, kwargs  # type: ignore[return-value]
+        adapter = getattr(self.loader.module(ADAPTERS), target)
+        return lambda *args, **kwargs: adapter(self.function, *args, **kwargs), args, kwargs
+
+    def answer(self, call: str) -> str:
+        function, args, kwargs = self.bind(call)
+        arguments = [*args, *kwargs.values()]
+        before = _snapshot(arguments)
+        try:
+            value = function(*args, **kwargs)
+            if (after := _snapshot(arguments)) == before:
+                return _encoded(Returned(value))
+            keys = [*range(len(args)), *kwargs]
+            return _encoded(Returned(value, tuple(key for i, key in enumerate(keys) if after[i] != before[i])))
+        except MemoryError:
+            pass  # leaving the handler first frees what the student's frames hold
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) or type(error).__name__ in _LEAVING_THE_DEBUGGER:
+                raise
+            if "can't allocate memory" not in text_of(error):  # torch raises no MemoryError
+                return _encoded(self._raised(error))
+        raise Stop(Status.LIMIT, OUT_OF_MEMORY)
+
+    def _raised(self, error: BaseException) -> Raised:
+        frames, module = [], self.unit
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if frame.f_code.co_filename in self._filenames:
+                module = self._filenames[frame.f_code.co_filename]
+                text = "".join(self.loader.programs[module].lines[(line or 0) - 1 : line]).strip()
+                frames.append(Frame(f"{module}.py", line or 0, frame.f_code.co_name, text[:160]))
+        message = text_of(error)
+        if isinstance(error, NameError) and (cause := self.loader.unbound.get((module, error.name or ""))):
+            message += f" ({cause})"
+        return Raised([kind.__name__ for kind in type(error).__mro__[:-1]], message, list(dict.fromkeys(frames))[-4:])
+
+
+def _encoded(reply: Reply) -> str:
+    try:
+        return replies.within(replies.encode(reply))
+    except codec.NotPlain as error:
+        return replies.encode(Refused(str(error)[:200], isinstance(error, codec.TooLarge)))
+
+
+def _snapshot(items: Iterable[Any]) -> list[Any]:
+    return [
+        item if type(item) in _ATOMS else (item.shape, item.tobytes()) if type(item) is np.ndarray else _nested(item)
+        for item in items
+    ]
+
+
+def _nested(value: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(zip(value, _snapshot(value.values()), strict=True))
+    return _snapshot(value) if isinstance(value, (list, tuple)) else value
+
+
+def _reset_global_state() -> None:
+    np.seterr(divide="warn", over="warn", under="ignore", invalid="warn")
+    warnings.simplefilter("ignore")
+    random.seed(0)
+    np.random.seed(0)
+    if "torch" in sys.modules:
+        sys.modules["torch"].default_generator.manual_seed(0)

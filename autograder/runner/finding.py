@@ -1,0 +1,131 @@
+"""Finds a student's modules among the files that were handed in, whatever they are called and wherever they lie."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from autograder.data.holds import Ground, Hold
+from autograder.data.ids import ExerciseId, by_unit
+from autograder.data.stubs import count_stubs
+
+_JUNK_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "autograder", "grading_tests"}
+_NOT_THE_STUDENTS = {"given", "__init__", "conftest", "sitecustomize"}
+_EXTENSION = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
+_COPY_MARK = re.compile(r"( ?\(\d+\)|[- ]\d+|[- ]+copy)+$")
+
+
+@dataclass
+class Modules:
+    files: dict[str, bytes] = field(default_factory=dict)  # by module name
+    notes: list[str] = field(default_factory=list)  # for the student
+    undecided: dict[str, str] = field(default_factory=dict)  # units with rival files, and why
+    holds: list[Hold] = field(default_factory=list)
+
+
+def is_junk(part: str) -> bool:
+    """Whether a file or folder of this name never holds a student's work."""
+    return part.startswith(".") or part.lower() in _JUNK_FOLDERS
+
+
+def is_python(name: str) -> bool:
+    return bool(_EXTENSION.search(name))
+
+
+def module_name(path: str) -> str:
+    return _COPY_MARK.sub("", _EXTENSION.sub("", PurePosixPath(path).name).lower()).strip()
+
+
+def find_modules(files: Mapping[str, bytes], exercises: Iterable[ExerciseId]) -> Modules:
+    """Choose a file for each unit of these exercises, and the files beside them that they name."""
+    paths = sorted(path for path in files if is_python(path) and not any(map(is_junk, path.split("/"))))
+    units = by_unit(exercises)
+    found, folders = Modules(), set()
+    for unit, names in units.items():
+        alike = [path for path in paths if unit in module_name(path) and _defines(files[path], names)]
+        rivals = [path for path in paths if module_name(path) == unit] or alike
+        if chosen := _choose(unit, rivals, files, found):
+            doubts = _doubts(unit, chosen, rivals + alike, files)
+            found.holds += [Hold(Ground.RIVAL_FILES, doubt, tuple(names)) for doubt in doubts]
+            found.files[unit] = files[chosen]
+            folders.add(PurePosixPath(chosen).parent)
+        elif unit in found.undecided:
+            found.holds.append(Hold(Ground.RIVAL_FILES, f"{unit} is not marked: {found.undecided[unit]}", tuple(names)))
+    beside = sorted((path for path in paths if PurePosixPath(path).parent in folders), key=len, reverse=True)
+    helpers = {module_name(path): files[path] for path in beside}  # the shortest name comes last, and wins
+    helpers = {name: data for name, data in helpers.items() if name.isidentifier() and name not in _NOT_THE_STUDENTS}
+    available = {name: data for name, data in helpers.items() if name not in units} | found.files
+    found.files = {name: available[name] for name in reachable(found.files, available)}
+    return found
+
+
+def reachable(start: Iterable[str], files: Mapping[str, bytes]) -> list[str]:
+    """These modules, and all that they may import: those whose names occur in their text."""
+    names = [name for name in start if name in files]
+    for name in names:
+        names += sorted((_words(files[name]) & files.keys()).difference(names))
+    return names
+
+
+@lru_cache(maxsize=32)
+def _words(data: bytes) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", data.decode(errors="replace").lower()))
+
+
+def _defines(data: bytes, names: list[ExerciseId]) -> bool:
+    return any(f"{keyword} {name.function}".encode() in data for name in names for keyword in ("def", "class"))
+
+
+def _text(data: bytes) -> bytes:
+    return b"\n".join(data.removeprefix(b"\xef\xbb\xbf").splitlines()).strip()
+
+
+def _choose(unit: str, rivals: list[str], files: Mapping[str, bytes], found: Modules) -> str | None:
+    if not rivals:
+        return None
+    best = _at_proper_path(unit, rivals) or rivals
+    if len({_text(files[path]) for path in best}) > 1:
+        found.undecided[unit] = f"{' and '.join(best[:4])} differ, and nothing tells which is meant"
+        return None
+    chosen = best[0]
+    if PurePosixPath(chosen).name != f"{unit}.py":
+        found.notes.append(f"{PurePosixPath(chosen).name} was read as {unit}.py")
+    text = _text(files[chosen])
+    if others := [path for path in rivals if _text(files[path]) != text]:
+        found.notes.append(f"{chosen} was used, not {' or '.join(others[:3])}")
+    return chosen
+
+
+def _doubts(unit: str, chosen: str, rivals: list[str], files: Mapping[str, bytes]) -> list[str]:
+    """Whether the student may well have meant another file than the one at the proper path."""
+
+    def stubs(path: str) -> int:
+        return count_stubs(files[path])
+
+    text = _text(files[chosen])
+    worked = [path for path in rivals if stubs(path) <= stubs(chosen) and _text(files[path]) != text]
+    if further := [path for path in worked if stubs(path) < stubs(chosen)]:
+        return [f"{unit} was marked from {chosen}, but it has more untouched stubs than {further[0]}"]
+    archive, zipped, _ = chosen.lower().rpartition(".zip/")
+    if zipped and (outside := [path for path in worked if not path.lower().startswith(archive + zipped)]):
+        return [f"{unit} was marked from {chosen}, but {outside[0]} differs and may be the later one"]
+    return []
+
+
+def _at_proper_path(unit: str, rivals: list[str]) -> list[str]:
+    """Those called <unit>.py in a folder `exercises` or, among loose files, above all the others."""
+    paths = [PurePosixPath(path) for path in rivals]
+    named = [path for path in paths if path.name.lower() == f"{unit}.py"]
+    proper = [path for path in named if path.parent.name.lower() == "exercises"]
+    if proper:
+        common = _above_all(proper)
+        proper = [path for path in proper if path.parent.parent in common] or proper
+    else:
+        common = _above_all(paths)
+        proper = [path for path in named if path.parent in common]
+    return [str(path) for path in [path for path in proper if path.name == f"{unit}.py"] or proper]
+
+
+def _above_all(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    return set.intersection(*(set(path.parents) for path in paths))

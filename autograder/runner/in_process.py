@@ -1,0 +1,79 @@
+"""A session that runs the code in this very process, where `print` and a debugger work. Nothing is confined."""
+
+import importlib
+import warnings
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+
+import numpy as np
+
+from autograder.data.attempts import Attempt, Place, Stop
+from autograder.data.bank import Exercise, StoredCheck
+from autograder.data.ids import ExerciseId
+from autograder.data.limits import Limits
+from autograder.data.status import Status
+from autograder.runner.attempting import Skips, attempt
+from autograder.runner.calling import Caller
+from autograder.runner.compiling import Program
+from autograder.runner.follow_through import watch
+from autograder.runner.loader import Loader
+from autograder.runner.watchdog import OutOfTime, memory_limit, time_limit
+
+# Threads and lazy imports need room here that the grader's warmed, single-threaded process does not.
+_HEADROOM_MB = 4096
+
+
+class InProcess:
+    def __init__(
+        self,
+        programs: Mapping[str, Program],
+        exercise: Exercise,
+        skipped: Collection[Place] = (),
+        helpers: Collection[ExerciseId] = (),
+        limits: Limits | None = None,
+        debugger: bool = False,
+    ) -> None:
+        self.exercise, self.limits = exercise, limits or Limits()
+        self.loader = Loader(programs, exercise, skipped, self._note_place, debugger)
+        self.notes = self.loader.notes
+        self.used_helpers: list[ExerciseId] = []
+        self._place: Place | None = None
+        self._guards = ExitStack()
+        for helper in helpers:
+            watch(self.loader, helper, self.used_helpers.append)
+
+    def _note_place(self, place: Place) -> None:
+        self._place = place
+
+    def load(self) -> None:
+        if "torch" in self.exercise.libraries:
+            importlib.import_module("autograder.runner.warm_torch")
+        self._guards.enter_context(warnings.catch_warnings())
+        self._guards.enter_context(np.errstate())
+        self._guards.enter_context(time_limit(self.limits, {each.filename for each in self.loader.programs.values()}))
+        self._guards.enter_context(memory_limit(self.limits.memory_mb + _HEADROOM_MB))
+        self.caller = Caller(self.loader)
+        try:
+            self.caller.load()
+        except OutOfTime:
+            raise Stop(Status.LIMIT, self.limits.out_of_time, place=self._place) from None
+
+    def answer(self, calls: list[str]) -> list[str]:
+        replies: list[str] = []
+        try:
+            for call in calls:
+                replies.append(self.caller.answer(call))
+        except OutOfTime:
+            raise Stop(Status.LIMIT, self.limits.out_of_time, len(replies)) from None
+        except Stop as stop:
+            raise Stop(stop.status, stop.reason, len(replies)) from None
+        return replies
+
+    def close(self) -> None:
+        self._guards.close()
+
+
+def attempt_here(programs: Mapping[str, Program], exercise: Exercise, checks: list[StoredCheck]) -> Attempt:
+    skips = Skips()
+    batches = [check.calls for check in checks]
+    return attempt(exercise.unit, batches, lambda: InProcess(programs, exercise, skips.places), skips)

@@ -1,0 +1,115 @@
+"""What a confined process does with its job."""
+
+import binascii
+import builtins
+import functools
+import importlib
+import json
+import signal
+import socket
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from autograder.data.attempts import Place, Stop
+from autograder.data.bank import Exercise
+from autograder.data.ids import ExerciseId
+from autograder.runner.calling import Caller
+from autograder.runner.compiling import compile_files
+from autograder.runner.follow_through import watch
+from autograder.runner.loader import Loader
+from autograder.sandbox.protocol import ASKS_HELPER, CALL, DONE, LINE, MODULE, READY, STOPPED, USES_HELPER, pack, unpack
+
+_NOWHERE = SimpleNamespace(write=len, flush=int)
+
+
+class _Pipe:
+    def __init__(self, descriptor: int) -> None:
+        self._in = open(descriptor, "rb", 1 << 16, closefd=False)  # noqa: SIM115
+        self._out = open(descriptor, "wb", 1 << 16, closefd=False)  # noqa: SIM115
+
+    def read(self) -> str:
+        line = self._in.readline()
+        if not line:
+            raise EOFError
+        return line[:-1].decode()
+
+    def write(self, *lines: str) -> None:
+        self._out.write("\n".join([*lines, ""]).encode())
+        self._out.flush()
+
+
+def serve(descriptor: int, progress: memoryview) -> None:
+    pipe = _Pipe(descriptor)
+    pipe.write(READY)  # no student's code has run yet, so a failure before this line is the grader's
+    job = json.loads(pipe.read())
+    if "probe" in job:
+        pipe.write(DONE + json.dumps(_probe(job["probe"])))
+    elif "compile" in job:
+        for name, data in job["compile"].items():
+            pipe.write(DONE + pack(compile_files({name: binascii.a2b_base64(data)})[name]))
+    else:
+        try:
+            _answer_calls(pipe, progress, job)
+        except Stop as stop:
+            pipe.write(STOPPED + json.dumps([stop.status, stop.reason]))
+
+
+def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> None:
+    names = job["modules"]
+
+    def note_place(place: Place) -> None:
+        progress[MODULE], progress[LINE] = names.index(place[0]), place[1]
+
+    def ask(helper: str, call: str) -> str:
+        pipe.write(f"{ASKS_HELPER}{helper} {call}")
+        return pipe.read()
+
+    builtins.print = _quiet_print
+    programs = {name: unpack(pipe.read()) for name in names}
+    loader = Loader(programs, Exercise.restore(job["exercise"]), [tuple(place) for place in job["skipped"]], note_place)
+    for helper, kind in job["helpers"].items():
+        reference = functools.partial(ask, helper) if job["help"] else None
+        watch(loader, ExerciseId(helper), lambda name: pipe.write(USES_HELPER + name), reference, kind)
+    caller = Caller(loader)
+    # Loading and the calls each get their time. Code that stops this timer meets the kernel's limit on the two.
+    signal.setitimer(signal.ITIMER_PROF, job["seconds_to_load"])
+    try:
+        caller.load()
+    finally:
+        pipe.write(DONE + json.dumps(list(dict.fromkeys(loader.notes))[:20]))
+    signal.setitimer(signal.ITIMER_PROF, job["seconds"])
+    while True:
+        replies = []
+        for position, call in enumerate([pipe.read() for _ in range(int(pipe.read()))]):
+            progress[CALL] = position
+            replies.append(caller.answer(call))
+        pipe.write(*replies)
+
+
+def _quiet_print(*values: object, file: Any = None, _print: Any = print, **options: Any) -> None:
+    """Printing an array costs more than most exercises do, and no one would read it."""
+    to_nowhere = file is None or file in (sys.__stdout__, sys.__stderr__)
+    _print(*(() if to_nowhere else values), file=_NOWHERE if to_nowhere else file, **options)
+
+
+def _probe(secrets: list[str]) -> str:
+    """What is wrong with this process's confinement, if anything."""
+    for secret in map(Path, secrets):
+        try:
+            secret.open("rb").close()
+            return f"a student's code could read {secret}"
+        except OSError:
+            pass
+    try:
+        socket.socket(socket.AF_UNIX).close()
+        return "a student's code could open a socket"
+    except OSError:
+        pass
+    try:
+        for module in ("colorsys", "cmath", "numpy.polynomial"):
+            importlib.import_module(module)
+    except (ImportError, OSError) as error:
+        return f"a student's code could not use Python's own libraries ({error})"
+    return ""

@@ -1,0 +1,24 @@
+"""What the judge and a confined child say to each other.
+
+The child gets one job as a line of JSON, and answers in lines. A line is a reply, or starts with one of the tags.
+"""
+
+import binascii
+import marshal
+
+from autograder.runner.compiling import Program, Statement
+
+READY, DONE, STOPPED, USES_HELPER, ASKS_HELPER = "R", "D", "S", "U", "?"
+# Places in the page that the child shares with its parent. They tell where it was, even after a crash.
+CALL, MODULE, LINE = 0, 1, 2
+
+
+def pack(program: Program) -> str:
+    data = marshal.dumps((program.filename, program.lines, list(map(tuple, program.statements))))
+    return binascii.b2a_base64(data, newline=False).decode()
+
+
+def unpack(text: str) -> Program:
+    """Only in a confined process."""
+    filename, lines, statements = marshal.loads(binascii.a2b_base64(text))
+    return Program(filename, lines, [Statement(*statement) for statement in statements])

@@ -1,0 +1,33 @@
+"""One clean parent for each set of libraries, started when first needed and proved before it is used."""
+
+from pathlib import Path
+
+from autograder.data.limits import Limits
+from autograder.sandbox.process import Zygote
+
+
+class Sandboxes:
+    def __init__(self, limits: Limits, trust: bool, secrets: list[Path]) -> None:
+        self._limits, self._trust = limits, trust
+        self._secrets = secrets
+        self._zygotes: dict[tuple[str, ...], Zygote] = {}
+        self._proved: set[Zygote] = set()
+        self._started(["numpy"])  # it loads NumPy while the judge does
+
+    def zygote(self, libraries: list[str]) -> Zygote:
+        from autograder.sandbox.session import prove_confinement
+
+        zygote = self._started(libraries)
+        if not self._trust and zygote not in self._proved:
+            prove_confinement(zygote, self._secrets)
+            self._proved.add(zygote)
+        return zygote
+
+    def _started(self, libraries: list[str]) -> Zygote:
+        if tuple(libraries) not in self._zygotes:
+            self._zygotes[tuple(libraries)] = Zygote(self._limits, libraries, self._trust)
+        return self._zygotes[tuple(libraries)]
+
+    def close(self) -> None:
+        while self._zygotes:
+            self._zygotes.popitem()[1].close()

@@ -1,3 +1,0 @@
-from instructor.cli import main
-
-main()

@@ -1,0 +1,222 @@
+"""The commands. Each imports what it uses only when it runs, so that the others start fast."""
+
+import sys
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from autograder import __version__
+from autograder.errors import GraderFault, Unusable
+from autograder.judge import Limits
+from rnnlab.intake.sizes import Sizes
+
+app = typer.Typer(
+    help="Release and grade exercises on recurrent networks and word embeddings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+ReleaseFolder = Annotated[Path, Argument(help="A folder made by `rnnlab release`.")]
+TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for each exercise.")]
+MemoryLimit = Annotated[int, Option(min=64, max=2**20, help="Megabytes for each exercise.")]
+Trust = Annotated[bool, Option("--trust-submissions", help="Run the code unconfined. Only for code of your own.")]
+MaxSize = Annotated[int, Option(min=1, help="Megabytes in one submission.")]
+MaxFiles = Annotated[int, Option(min=1, help="Files in one submission.")]
+MaxPythonSize = Annotated[int, Option(min=1, help="Megabytes of .py files in one submission.")]
+
+
+class Lms(str, Enum):
+    canvas = "canvas"
+    moodle = "moodle"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rnnlab {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def demo(out: Annotated[Path, Option(help="Where the files go.")] = Path("rnnlab-demo")) -> None:
+    """Release the built-in course and grade a synthetic class."""
+    from rnnlab.demo import run_demo
+
+    raise typer.Exit(run_demo(out))
+
+
+@app.command()
+def release(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
+    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    seed: Annotated[int, Option(help="Decides which cases are drawn.")] = 0,
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+    cases_from: Annotated[Path | None, Option(help="An earlier release: unchanged checks keep its cases.")] = None,
+) -> None:
+    """Prove the course, then write the student's kit and the private half."""
+    from rnnlab.releasing import release as job
+    from rnnlab.terminal import say
+
+    summary = job.make_release(folder, units, seed, course, cases_from)
+    count, points = len(summary.points), sum(summary.points.values())
+    say(f"Released {count} exercise{'s' * (count > 1)}, {points:g} points: {', '.join(summary.units)}")
+    say(f"Proved: full marks for the reference, none for the stubs, all {summary.mistakes} known mistakes lose marks.")
+    for remark in summary.remarks:
+        say(remark, "yellow")
+    say(f"Hand out   {folder / 'student.zip'}\nKeep back  {folder / 'private'}")
+
+
+@app.command()
+def grade(
+    release: ReleaseFolder,
+    submissions: Annotated[Path, Argument(help="One folder or zip for each student, or a Canvas or Moodle download.")],
+    out: Annotated[Path, Option(help="Where the marks go. What is already graded there is not graded again.")],
+    jobs: Annotated[int | None, Option(min=1, help="Judges at work at once. Default: one a core.")] = None,
+    only: Annotated[list[str] | None, Option(metavar="STUDENT", help="Grade this student alone, afresh.")] = None,
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: MemoryLimit = Limits.memory_mb,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
+    trust_submissions: Trust = False,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Grade on the Dask cluster of this scheduler.")
+    ] = None,
+) -> None:
+    """Grade a class."""
+    from rnnlab.grading.run import GradeOptions, grade_class
+    from rnnlab.grading.summary import print_outcome
+
+    sizes = Sizes(max_size, max_files, max_python_size)
+    options = GradeOptions(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions)
+    if cluster:
+        from rnnlab.grading.cluster import ClusterJudges
+
+        options = replace(options, judges=lambda setup, _: ClusterJudges(cluster, setup, jobs))
+    outcome = grade_class(release, submissions, out, options)
+    print_outcome(outcome, out)
+    raise typer.Exit(1 if outcome.faults else 0)
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, Argument(metavar="OUT", help="The folder that `rnnlab grade` wrote.")],
+    to: Annotated[Lms, Option(help="The LMS.")],
+    gradebook: Annotated[Path, Option(help="Canvas's gradebook, or Moodle's grading worksheet, as CSV.")],
+    out: Annotated[Path, Option(help="The CSV to upload. Moodle's zip of feedback files goes beside it.")],
+    column: Annotated[str | None, Option(help="The assignment's column, if there is more than one.")] = None,
+) -> None:
+    """Fill the marks into the gradebook that the LMS gave out."""
+    from rnnlab.lms import export as job
+
+    raise typer.Exit(job.export_marks(folder, to.value, gradebook, out, column))
+
+
+@app.command()
+def gradescope(
+    release: ReleaseFolder,
+    out: Annotated[Path, Option(help="The zip to upload. It holds the answers.")],
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: Annotated[int | None, Option(min=64, max=2**20, help="Megabytes. Default: what fits.")] = None,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
+) -> None:
+    """Build a Gradescope autograder."""
+    from rnnlab.lms.gradescope import build_autograder
+
+    build_autograder(release, out, time_limit, memory_limit, Sizes(max_size, max_files, max_python_size))
+
+
+@app.command()
+def nbgrader(
+    context: typer.Context,
+    release: ReleaseFolder,
+    course_dir: Annotated[Path, Argument(help="An nbgrader course, or a folder for a new one.")],
+    assignment: Annotated[str, Option(help="Its name in the course.")] = "rnn",
+    questions: Annotated[bool | None, Option(help="Keep the written questions. Default: as before, or yes.")] = None,
+    time_limit: TimeLimit = Limits.seconds,
+    memory_limit: MemoryLimit = Limits.memory_mb,
+    max_size: MaxSize = Sizes.megabytes,
+    max_files: MaxFiles = Sizes.files,
+    max_python_size: MaxPythonSize = Sizes.python_megabytes,
+    trust_submissions: Trust = False,
+) -> None:
+    """Add a release to an nbgrader course, or update it there."""
+    from importlib import util
+
+    if not util.find_spec("nbgrader"):
+        raise Unusable("This command needs nbgrader. Install rnnlab with its extra `nbgrader`.")
+    from rnnlab.nbgrader.install import install
+
+    limits = {
+        "time_limit": ("seconds", time_limit),
+        "memory_limit": ("memory_mb", memory_limit),
+        "max_size": ("megabytes", max_size),
+        "max_files": ("files", max_files),
+        "max_python_size": ("python_megabytes", max_python_size),
+    }
+    given = [option for option in limits if getattr(context.get_parameter_source(option), "name", "") != "DEFAULT"]
+    install(release, course_dir, assignment, dict(limits[option] for option in given), questions, trust_submissions)
+
+
+@app.command()
+def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
+    """Copy the built-in course, to edit it."""
+    from autograder.proof import Course
+    from rnnlab.built_in import BUILT_IN
+    from rnnlab.files import new_folder, write_tree
+    from rnnlab.releasing.release import course_files
+    from rnnlab.terminal import say
+
+    with new_folder(path) as staging:
+        write_tree(staging, course_files(Course(BUILT_IN)))
+    say(f"Copied the course, answers included, to {path}.\nRelease it with: rnnlab release DIR --course {path}")
+
+
+@app.command()
+def mutate(
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    seed: Annotated[int, Option(help="Decides which cases are drawn, as in a release.")] = 0,
+) -> None:
+    """List the mutants of the reference that the hidden checks let through."""
+    from rnnlab.releasing import mutation as job
+
+    raise typer.Exit(job.list_survivors(course, units, seed))
+
+
+@app.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+def experiment(
+    words: Annotated[list[str] | None, Argument(metavar="[NAME] [OPTIONS]")] = None,
+    course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
+) -> None:
+    """Run an experiment on the reference, or list the experiments."""
+    from rnnlab.experiment import experiment_command
+
+    experiment_command(course, words or [])
+
+
+def main() -> None:
+    try:
+        app(prog_name="rnnlab")
+    except (Unusable, GraderFault, OSError) as error:
+        from rnnlab.terminal import errors, say
+
+        cause = f"{error.filename or 'A file'}: {error.strerror}." if isinstance(error, OSError) else str(error)
+        say(f"Error: {cause}", "red", errors)
+        sys.exit(2 if isinstance(error, (Unusable, PermissionError, NotADirectoryError, FileNotFoundError)) else 1)

@@ -1,0 +1,66 @@
+"""Reads a course's nbgrader_config.py as nbgrader does, and adds our lines to it."""
+
+import io
+import logging
+import re
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from nbgrader.apps.baseapp import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import chdir
+
+from autograder.errors import Unusable
+from rnnlab.files import write_file
+
+CONFIG = "nbgrader_config.py"
+
+# Format 1 named another package.
+_PLUG = re.compile(rb"^([ \t]*from )\w+(\.nbgrader import plug_in\b)", re.MULTILINE)
+_LINES = """
+# Added by `rnnlab nbgrader`: rnnlab grades the assignments in rnnlab-private/, and leaves all others to nbgrader.
+try:
+    from rnnlab.nbgrader import plug_in
+except ImportError as error:
+    print(f"rnnlab is not installed beside nbgrader, so its assignments cannot be graded: {error}")
+else:
+    plug_in(get_config())
+"""
+_NEW = """\
+import os
+
+c = get_config()
+
+c.CourseDirectory.course_id = {course_id!r}
+c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
+"""
+
+
+def read_course(folder: Path) -> CourseDirectory:
+    """The course that nbgrader works on when it is run in this folder, once the folder has a configuration."""
+    app = NbGrader(raise_config_file_errors=True)
+    app.log = logging.Logger("silent", logging.CRITICAL + 1)
+    with chdir(str(folder)), redirect_stdout(io.StringIO()):  # old lines of ours would say that we are absent
+        try:
+            app.initialize([])
+        except (Exception, SystemExit) as error:  # the configuration is code, and may raise anything
+            cause = error.__context__ if isinstance(error, SystemExit) and error.__context__ else error
+            raise Unusable(f"nbgrader cannot load the {CONFIG} of {folder}: {type(cause).__name__}: {cause}") from None
+        course = app.coursedir
+        course.root = course.root if (folder / CONFIG).exists() else str(folder)  # the default is the working folder
+    return course
+
+
+def plug_into(folder: Path, course: CourseDirectory, new: bool) -> None:
+    """Add our lines where the commands are run, and in the course's root, should that be another folder."""
+    if not (folder / CONFIG).exists():
+        course_id = course.course_id or (re.sub(r"[^\w.-]+", "-", folder.name) if new else "")
+        (folder / CONFIG).write_text(_NEW.format(course_id=course_id), encoding="utf-8")
+    for path in {(folder / CONFIG).resolve(), Path(course.root, CONFIG).resolve()}:
+        before = path.read_bytes() if path.exists() else b""
+        after, found = _PLUG.subn(rb"\1rnnlab\2", before)
+        if not found:
+            with path.open("ab") as file:
+                file.write(_LINES.encode())
+        elif after != before:
+            write_file(path, after)

@@ -1,0 +1,113 @@
+"""What the class report says of the class: the spread of marks, pass rates, shared failures and who needs a look."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autograder.judge import CheckResult, ExerciseResult, Result, Status, total
+from rnnlab.grading.folder import has_mark
+
+BINS = 10
+
+
+class Spread(NamedTuple):
+    students: int
+    mean: float
+    median: float
+    lowest: float
+    highest: float
+    bins: list[int]  # students in each tenth of the maximum
+
+
+class UnitScore(NamedTuple):
+    name: str
+    score: float
+    max_score: float
+    exercises: list[ExerciseResult]
+
+
+@dataclass
+class Group:
+    """Students whose answers to one exercise fail in the same way."""
+
+    exercise: str
+    diagnosis: str | None
+    sample: CheckResult | None  # the first student's first failure
+    students: list[str] = field(default_factory=list)
+    points_lost: float = 0.0
+
+
+def marked_exercises(result: Result) -> list[ExerciseResult]:
+    """An unread submission's exercises are placeholders, not zeros, unless an instructor marked them."""
+    return [exercise for exercise in result.exercises if result.graded or exercise.override]
+
+
+def units_of(exercises: Iterable[ExerciseResult]) -> list[UnitScore]:
+    members: dict[str, list[ExerciseResult]] = {}
+    for exercise in exercises:
+        members.setdefault(exercise.name.unit, []).append(exercise)
+    return [
+        UnitScore(name, total([each.score for each in own]), total([each.max_score for each in own]), own)
+        for name, own in members.items()
+    ]
+
+
+def outcome(exercise: ExerciseResult) -> str:
+    """full, part, zero or unstarted. It goes by the mark, so that overrides count."""
+    if exercise.score > 0:
+        return "full" if exercise.score >= exercise.max_score else "part"
+    return "unstarted" if exercise.status is Status.NOT_STARTED else "zero"
+
+
+def spread(results: list[Result]) -> Spread | None:
+    marked = [result for result in results if has_mark(result)]
+    if not marked:
+        return None
+    bins = [0] * BINS
+    for result in marked:
+        tenth = int(round(BINS * result.score / result.max_score, 6)) if result.max_score else 0
+        bins[min(max(tenth, 0), BINS - 1)] += 1
+    scores = [result.score for result in marked]
+    return Spread(len(scores), statistics.fmean(scores), statistics.median(scores), min(scores), max(scores), bins)
+
+
+def outcomes(results: list[Result], exercises: Iterable[str]) -> dict[str, Counter[str]]:
+    """For each of these exercises, how many students had each outcome."""
+    counts: dict[str, Counter[str]] = {name: Counter() for name in exercises}
+    for result in filter(has_mark, results):
+        for exercise in marked_exercises(result):
+            if exercise.name in counts:  # a result from an earlier release may hold others
+                counts[exercise.name][outcome(exercise)] += 1
+    return counts
+
+
+def shared_failures(results: list[Result]) -> list[Group]:
+    """Failures grouped by diagnosis or, where there is none, by behaviour. The commonest come first."""
+    groups: dict[tuple[str, str], Group] = {}
+    for result in results:
+        for exercise in marked_exercises(result):
+            if likeness := exercise.diagnosis or exercise.behaviour:
+                key = exercise.name, likeness
+                if key not in groups:
+                    groups[key] = Group(exercise.name, exercise.diagnosis, exercise.first_failed)
+                groups[key].students.append(result.student)
+                groups[key].points_lost += max(exercise.max_score - exercise.score, 0)
+    return sorted(groups.values(), key=lambda group: (-len(group.students), -group.points_lost, group.exercise))
+
+
+def stopped(result: Result) -> dict[Status, list[ExerciseResult]]:
+    """By status, the exercises that hit a limit or never gave all their outputs, and that no override has settled."""
+    by_status: dict[Status, list[ExerciseResult]] = {}
+    for exercise in result.exercises:
+        no_outputs = exercise.status.went_wrong and not (exercise.diagnosis or exercise.behaviour)
+        if (exercise.status is Status.LIMIT or no_outputs) and not (exercise.override or result.override):
+            by_status.setdefault(exercise.status, []).append(exercise)
+    return by_status
+
+
+def needing_a_look(results: list[Result]) -> list[Result]:
+    """Those with no mark come first, then those with a doubtful one, then limits and crashes."""
+    flagged = [result for result in results if not has_mark(result) or result.attention or stopped(result)]
+    return sorted(flagged, key=lambda result: (has_mark(result), not result.attention))

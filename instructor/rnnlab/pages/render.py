@@ -1,0 +1,118 @@
+"""The feedback page and the class report. Each is one HTML file that fetches nothing."""
+
+import base64
+import functools
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from autograder.judge import ExerciseId, FailureKind, Result, Status, by_unit, total, wording
+from rnnlab.grading.folder import has_mark
+from rnnlab.pages import class_statistics as stats
+from rnnlab.pages import text
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class _StudentRow(NamedTuple):
+    """A student's line of the report's table."""
+
+    result: Result
+    solved: int
+    unit_scores: dict[str, float]
+    tags: list[str]  # the choices of the table's filter that keep this row
+
+
+def feedback(result: Result) -> str:
+    exercises = stats.marked_exercises(result)
+    callers: dict[ExerciseId, list[ExerciseId]] = {}
+    unstarted: dict[str, list[ExerciseId]] = {}
+    for exercise in exercises:
+        for helper in exercise.follow_through:
+            callers.setdefault(helper, []).append(exercise.name)
+        if exercise.status is Status.NOT_STARTED and not exercise.override:
+            unstarted.setdefault(wording.why_not_started(exercise), []).append(exercise.name)
+    return _template("feedback").render(
+        result=result,
+        exercises=exercises,
+        solved=sum(stats.outcome(exercise) == "full" for exercise in exercises),
+        units=stats.units_of(exercises),
+        explained={each.name: each for each in exercises if each.status.went_wrong or each.override},
+        callers=callers,
+        unstarted=unstarted,
+    )
+
+
+def report(results: list[Result], points: dict[ExerciseId, float]) -> str:
+    failures, looks = stats.shared_failures(results), stats.needing_a_look(results)
+    flagged = {result.student for result in looks}
+    rows = [_row(result, result.student in flagged) for result in results]
+    return _template("report").render(
+        units=by_unit(points),
+        max_score=total(list(points.values())),
+        spread=stats.spread(results),
+        outcomes=stats.outcomes(results, points),
+        mistakes=[group for group in failures if group.diagnosis],
+        unexplained=[group for group in failures if not group.diagnosis],
+        looks=looks,
+        rows=rows,
+        tags={tag for row in rows for tag in row.tags},
+    )
+
+
+def _row(result: Result, needs_a_look: bool) -> _StudentRow:
+    exercises = stats.marked_exercises(result)
+    short = [exercise.name for exercise in exercises if stats.outcome(exercise) != "full"]
+    flags = {
+        "look": needs_a_look,
+        "unmarked": not has_mark(result),
+        "late": result.late,
+        "override": result.override or any(exercise.override for exercise in exercises),
+    }
+    scores = {unit.name: unit.score for unit in stats.units_of(exercises)}
+    return _StudentRow(
+        result, len(exercises) - len(short), scores, [flag for flag, on in flags.items() if on] + [*short]
+    )
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=text.visible,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        optimized=False,  # there are no constants to fold, and looking for them slows a cold start
+    )
+    filters = (
+        *(text.counted, text.feedback_link, text.number),
+        *(text.percent, text.prose, stats.outcome, stats.stopped, has_mark),
+    )
+    environment.filters.update({function.__name__: function for function in filters})
+    environment.globals.update(wording=wording, Status=Status, FailureKind=FailureKind)
+    return environment
+
+
+@functools.cache
+def _template(page: str) -> jinja2.Template:
+    """The page's policy lets its own style and script apply, by their hashes, and nothing else load or run."""
+    style, script = _read("page.css", f"{page}.css"), _read("report.js") if page == "report" else ""
+    policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
+    policy += f"; script-src {_hash(script)}" if script else ""
+    inlined = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+    return _environment().get_template(f"{page}.html.jinja", globals=inlined)
+
+
+def _read(*names: str) -> str:
+    return "".join((_TEMPLATES / name).read_text("utf-8") for name in names)
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,24 @@
+"""The terminal: messages, in which users' text stays text, and progress bars."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from autograder.judge import harmless
+
+T = TypeVar("T")
+
+console = Console(markup=False, highlight=False, emoji=False)
+errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def say(text: str, style: str | None = None, to: Console = console) -> None:
+    to.print("\n".join(map(harmless, text.split("\n"))), style=style, soft_wrap=True)
+
+
+def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
+        yield from progress.track(items, total, description=description)

@@ -1,0 +1,175 @@
+"""Releasing, editing a copy of the course, and refusing what cannot be used."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from autograder.data.bank import Bank
+from tests.support import ROOT, edited, lost, read_result, rnnlab, snapshot, solved, write
+
+HIDDEN = "grading_tests/hidden/test_parameters.py"
+MISTAKES = "grading_tests/mistakes/parameters.py"
+
+
+@pytest.fixture(scope="module")
+def copy(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new") / "course"
+    rnnlab("new", folder)
+    return folder
+
+
+@pytest.fixture
+def course(copy, tmp_path):
+    return shutil.copytree(copy, tmp_path / "course")
+
+
+def append(path, text):
+    path.write_text(f"{path.read_text()}\n\n{text}\n")
+
+
+def replace(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_core_is_whole(release):
+    points = json.loads((release / "private/release.json").read_text())["points"]
+    assert (len(points), sum(points.values())) == (30, 100)
+    bank = Bank(release / "private/hidden.zip")
+    assert all(len(bank.mistakes(name)) >= 2 for name in points)
+    assert sum(len(bank.mistakes(name)) for name in points) >= 120
+    assert "known mistake of" not in release.with_name(f"{release.name}.txt").read_text()
+
+
+def test_the_kit_holds_no_private_file(release):
+    names = " ".join(snapshot(release / "student"))
+    assert not re.search("solutions|hidden|strategies|mistakes|answers", names)
+    assert (release / "private").stat().st_mode & 0o077 == 0
+    public = Bank(release / "student/grading_tests/recorded.zip")
+    assert not any(mistake.code for each in public.exercises for mistake in public.mistakes(each.name))
+
+
+def test_a_second_release_has_the_same_bytes_and_another_seed_does_not(release_of, tmp_path):
+    rnnlab("release", tmp_path / "again", "--units", "parameters")
+    rnnlab("release", tmp_path / "other", "--units", " Parameters,", "--seed", 1)
+    assert snapshot(tmp_path / "again") == snapshot(release_of("parameters")) != snapshot(tmp_path / "other")
+
+
+def test_the_authors_page_adds_an_exercise(course, tmp_path):
+    page = (ROOT / "docs/authors.md").read_text()
+    steps = re.findall(r"`([\w/]+\.py)`[^`]*```python\n(.*?)```", page.split("A new unit")[0], re.DOTALL)
+    assert len(steps) == 4
+    for name, code in steps:
+        append(course / name, code)
+    live = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "grading_tests/hidden/test_cells.py",
+        "--submission",
+        "solutions",
+        "-k",
+        "leaky",
+    ]
+    assert "1 passed" in subprocess.run(live, cwd=course, capture_output=True, text=True).stdout
+    rnnlab("release", tmp_path / "release", "--course", course, "--units", "cells")
+    right = {"cells.py": (course / "solutions/cells.py").read_text()}
+    write(tmp_path / "class/ada", right)
+    write(tmp_path / "class/bo", edited(right, "cells.leaky_relu", first="return np.maximum(z, 0)"))
+    rnnlab("grade", tmp_path / "release", tmp_path / "class", "--out", tmp_path / "out")
+    assert read_result(tmp_path / "out", "ada")["score"] == 36
+    assert "small slope" in lost(read_result(tmp_path / "out", "bo"))["cells.leaky_relu"]["diagnosis"]
+
+
+def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
+    replace(course / "solutions/parameters.py", "return embedding + recurrent + dense", "return embedding + recurrent")
+    (course / "grading_tests/public/test_parameters.py").unlink()
+    write(
+        course,
+        {MISTAKES: "from autograder.api import mistake\nmistake('parameters.model_parameters', 'Old.', ('?', ''))"},
+    )
+    checks = "".join(
+        f'@check("parameters.{name}", points=1)\n@given(st.integers(1, 99))\ndef test_{name}(student, n):\n'
+        f'    """counts"""\n    assert_close(student.{name}("rnn", {sizes}), parameters.{name}("rnn", {sizes}))\n'
+        for name, sizes in (("recurrent_parameters", "n, 3"), ("model_parameters", "n, 3, 4, 5"))
+    )
+    imports = "from hypothesis import given, strategies as st\nfrom autograder.api import *\n"
+    imports += "from solutions import parameters\n"
+    write(course, {HIDDEN: f'{imports}unit("parameters", order=2)\n{checks}'})
+    assert "left out" in rnnlab("release", tmp_path / "release", "--course", course, "--units", "parameters").stdout
+    write(tmp_path / "class/built-in", solved(["parameters"]))
+    as_floats = (course / "solutions/parameters.py").read_text().replace("return embedding", "return 0.0 + embedding")
+    write(tmp_path / "class/edited", {"parameters.py": as_floats})
+    moved = shutil.move(tmp_path / "release/private", tmp_path / "moved")
+    shutil.rmtree(course)
+    rnnlab("grade", moved, tmp_path / "class", "--out", tmp_path / "out")
+    assert [read_result(tmp_path / "out", name)["score"] for name in ("built-in", "edited")] == [1, 2]
+
+
+def test_cases_from_keeps_the_cases_of_unchanged_checks(course, tmp_path):
+    check = (
+        '@check("parameters.recurrent_parameters", points=1)\n@given(n=SIZES)\ndef test_added(student, n):\n'
+        '    """counts"""\n    assert_agrees(student.recurrent_parameters, "rnn", n, 2)'
+    )
+    append(course / HIDDEN, f"from hypothesis import given, strategies\nSIZES = strategies.integers(1, 999)\n{check}")
+    rnnlab("release", tmp_path / "old", "--course", course, "--units", "parameters")
+    replace(course / HIDDEN, "integers(1, 999)", "integers(1000, 1999)")
+    rnnlab("release", tmp_path / "new", "--course", course, "--cases-from", tmp_path / "old", "--seed", 5)
+    old, new = (Bank(tmp_path / name / "private/hidden.zip") for name in ("old", "new"))
+    pairs = (pair for each in new.exercises for pair in zip(old.checks(each.name), new.checks(each.name), strict=True))
+    assert [before.name for before, after in pairs if before.trials != after.trials] == ["test_added"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        ("solutions/parameters.py", "def model_parameters(*args, **kwargs): return 1", "fails on the reference"),
+        ("solutions/parameters.py", "def (", "line"),
+        (MISTAKES, "mistake('parameters.model_parameters', 'Harmless.', ('return', 'return 0 +'))", "loses no marks"),
+        (MISTAKES, "mistake('parameters.modell', 'Astray.', ('a', 'b'))", "parameters.modell"),
+        ("exercises/parameters.py", "def extra(x):\n    raise NotImplementedError", "no hidden check"),
+        ("grading_tests/public/test_parameters.py", (ROOT / "solutions/parameters.py").read_text(), "holds the body"),
+        (HIDDEN, "import no_such_package", "no_such_package"),
+    ],
+    ids=["wrong reference", "syntax", "harmless mistake", "typo", "no check", "leak", "import"],
+)
+def test_a_failed_proof_writes_nothing(course, tmp_path, path, text, cause):
+    append(course / path, text)
+    done = rnnlab("release", tmp_path / "deep/release", "--course", course, "--units", "parameters", status=2)
+    assert cause in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["course"]
+
+
+def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path):
+    write(tmp_path, {"class/ada/cells.py": "", "taken/thesis.tex": "mine", "file": ""})
+    (tmp_path / "empty").mkdir()
+    for name in ("damaged", "later"):
+        shutil.copytree(small_release / "private", tmp_path / name)
+    write(tmp_path / "damaged", {"hidden.zip": (small_release / "private/hidden.zip").read_bytes()[:-9]})
+    replace(tmp_path / "later/release.json", '"format": 2', '"format": 99')
+    rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "marks")
+    before = snapshot(tmp_path), sorted(tmp_path.iterdir())
+    for call, cause in [
+        (["release", "out", "--units", "cells,lstm"], "no unit 'lstm'"),
+        (["release", "out", "--course", "empty"], "not a course"),
+        (["release", "out", "--cases-from", "missing"], "not a release"),
+        (["release", "taken"], "other work"),
+        (["release", "file"], "other work"),
+        (["new", "taken"], "other work"),
+        (["demo", "--out", "taken"], "other work"),
+        (["grade", "missing", "class", "--out", "out"], "not a release"),
+        (["grade", "damaged", "class", "--out", "out"], "case bank"),
+        (["grade", "later", "class", "--out", "out"], "later rnnlab"),
+        (["grade", small_release, "empty", "--out", "out"], "no submissions"),
+        (["grade", small_release, "missing", "--out", "out"], "missing"),
+        (["grade", small_release, "class", "--out", "file"], "is a file"),
+        (["grade", small_release, "class", "--out", "marks"], "another assignment"),
+    ]:
+        done = rnnlab(*call, status=2, cwd=tmp_path)
+        assert cause in done.stderr
+        assert len(done.stderr.splitlines()) == 1
+    assert (snapshot(tmp_path), sorted(tmp_path.iterdir())) == before

@@ -1,0 +1,270 @@
+"""The workbooks: how they are made, what they keep back, and how they run in a student's kernel."""
+
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
+
+from autograder.data.course import Course
+from autograder.data.ids import ExerciseId
+from autograder.errors import Unusable
+from rnnlab.releasing.leaks import prove_no_leak
+from rnnlab.releasing.workbooks import notebooks, read_answers, read_workbook
+from tests.support import CORE, ROOT, edited, rnnlab, solved, write
+
+COURSE = Course(ROOT)
+WORKBOOKS = {path.stem: path for path in sorted((ROOT / "exercises" / "workbooks").glob("*.md"))}
+every_workbook = pytest.mark.parametrize("unit", WORKBOOKS)
+
+
+def needs(unit, source):
+    names = source.splitlines()[0].split()[1:] if source.startswith("%%needs") else []
+    return [ExerciseId.within(unit, name) for name in names]
+
+
+def units_of(unit):
+    """The workbook's own unit, and the others that it uses."""
+    named = (name for cell in read_workbook(WORKBOOKS[unit]) for name in needs(unit, cell.source))
+    return sorted({unit, *(name.partition(".")[0] for name in named)})
+
+
+@pytest.fixture
+def release_for(release_of):
+    return lambda unit: release_of("core" if unit in CORE else ",".join(units_of(unit)))
+
+
+def kit_copy(release, folder, modules):
+    kit = shutil.copytree(release / "student", folder / "kit")
+    write(kit / "exercises", modules)
+    return kit
+
+
+@contextmanager
+def kernel(kit):
+    """Yields a function that runs a cell, and raises if the cell does."""
+    client = NotebookClient(nbformat.v4.new_notebook(), kernel_name="python3", timeout=600)
+    quiet = {"RNNLAB_QUICK": "1", "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "IPYTHONDIR": str(kit / ".ipython")}
+    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"} | quiet
+
+    def run(cell):
+        client.nb.cells.append(nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell)
+        return client.execute_cell(client.nb.cells[-1], len(client.nb.cells) - 1)
+
+    with client.setup_kernel(cwd=str(kit), env=environment):
+        yield run
+
+
+def run_all(kit, unit):
+    with kernel(kit) as run:
+        return [run(cell) for cell in nbformat.read(kit / f"{unit}.ipynb", 4).cells if cell.cell_type == "code"]
+
+
+def text(cell):
+    return "".join(output.get("text", "") for output in cell.outputs)
+
+
+def plots(cell):
+    return sum("image/png" in output.get("data", {}) for output in cell.outputs)
+
+
+def passes(cell):
+    score, most = determine_grade(cell)
+    return score == most
+
+
+@every_workbook
+def test_a_solved_workbook_passes_its_checks_and_draws_its_plots(unit, release_for, tmp_path):
+    cells = run_all(kit_copy(release_for(unit), tmp_path, solved(units_of(unit))), unit)
+    assert all(passes(cell) for cell in cells if is_grade(cell))
+    for cell in cells:
+        assert not re.search("Waiting for|Stopped by", text(cell)), text(cell)
+        assert not any(output.get("name") == "stderr" for output in cell.outputs), text(cell)
+        if "Not run:" in text(cell):  # only a further unit may depend on a download
+            assert unit not in CORE and "not installed" not in text(cell), text(cell)
+        elif unit in CORE:
+            assert plots(cell) == cell.source.count("panels(")
+    assert sum(map(plots, cells)) >= 1
+
+
+@every_workbook
+def test_an_unsolved_workbook_runs_to_its_end_and_says_what_it_waits_for(unit, release_for, tmp_path):
+    cells = run_all(kit_copy(release_for(unit), tmp_path, {}), unit)
+    graded, waiting = [cell for cell in cells if is_grade(cell)], [cell for cell in cells if needs(unit, cell.source)]
+    assert graded and all(not passes(cell) and "not started" in text(cell) for cell in graded)
+    assert waiting and all(text(cell).startswith("Waiting for") and not plots(cell) for cell in waiting)
+    assert f"Next: exercises/{unit}.py" in text(cells[-1])
+
+
+@every_workbook
+def test_a_notebook_carries_the_points_and_questions_as_nbgrader_expects(unit, release_for):
+    release = release_for(unit)
+    notebook = nbformat.read(release / "student" / f"{unit}.ipynb", 4)
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+    assert notebook.metadata.kernelspec.name == "python3"
+    assert len({cell.id for cell in notebook.cells}) == len(notebook.cells)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    marked = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells if "nbgrader" in cell.metadata}
+    for name, points in json.loads((release / "private" / "release.json").read_text())["points"].items():
+        if name.startswith(f"{unit}."):
+            cell = marked.pop(name.replace(".", "-"))
+            assert is_grade(cell) and is_locked(cell) and cell.metadata.nbgrader.points == points
+    answers = (release / "private" / "course" / "solutions" / "answers" / f"{unit}.md").read_text()
+    numbers = re.findall(r"(?m)^## Question (\d+)", answers)
+    assert numbers
+    assert list(marked) == [f"{unit}-question-{number}{end}" for number in numbers for end in ("-prompt", "")]
+    for prompt, answer in zip(list(marked.values())[::2], list(marked.values())[1::2], strict=True):
+        assert is_locked(prompt) and not is_grade(prompt)
+        assert is_solution(answer) and answer.metadata.nbgrader.points == 2 and answer.source == "YOUR ANSWER HERE"
+
+
+@every_workbook
+def test_a_cell_names_every_exercise_that_it_calls(unit):
+    stubs = {name: COURSE.stub(name).read_text() for name in units_of(unit)}
+    for cell in read_workbook(WORKBOOKS[unit]):
+        called = re.findall(r"(?<![\w.])(\w+)\.(\w+)\(", cell.source) if cell.kind == "code" else []
+        for module, function in called:
+            if re.search(rf"(?ms)^(def|class) {function}\b((?!^\w).)*NotImplementedError", stubs.get(module, "")):
+                assert f"{module}.{function}" in needs(unit, cell.source), cell.source
+
+
+def test_a_student_edits_and_reruns_in_one_kernel(small_release, tmp_path):
+    kit, right = kit_copy(small_release, tmp_path, {}), solved()
+    check, use = 'check("cells.sigmoid")', "%%needs sigmoid\npanels().plot(cells.sigmoid(np.zeros(777)))"
+
+    def save(**change):
+        write(kit / "exercises", edited(right, "cells.sigmoid", **change))
+
+    with kernel(kit) as run:
+        setup = next(cell for cell in nbformat.read(kit / "cells.ipynb", 4).cells if cell.cell_type == "code")
+        run(setup)
+        assert "not started" in text(run(check))
+        save(first="print('looking'); return z")
+        said = text(run(check))
+        assert "✗ sigmoid" in said and "expected" in said and said.count("looking") == 1
+        assert text(run(use)).startswith("Waiting for sigmoid.")
+        assert text(run("print(cells.sigmoid(5))")) == "looking\n5\n"
+        save(first="while True: pass")
+        assert "endless loop" in text(run(check)) and text(run(use)).startswith("Waiting for sigmoid.")
+        save(first="return (")
+        assert "SyntaxError" in text(run(check))
+        save(first="assert np.size(z) != 777, 'too long'")
+        assert "✓ sigmoid" in text(run(check))
+        stopped = run(use)
+        assert text(stopped) == "Stopped by AssertionError in sigmoid (exercises/cells.py, line 7): too long\n"
+        assert not plots(stopped)
+        write(kit / "exercises", right)
+        assert text(run("print(cells.sigmoid(0))")) == "0.5\n"
+        assert plots(run(use)) == 1
+        assert "Not run: this cell needs absent_library" in text(run("%%needs sigmoid\nimport absent_library"))
+        assert "Stopped by ZeroDivisionError at line 3 of this cell" in text(run("%%needs sigmoid\nx = 0\n1 / x"))
+        assert "no exercise cells.sigmod" in text(run("%%needs sigmod\npass"))
+        assert (
+            text(run("import sys; print({'torch', 'rich', 'instructor', 'solutions'} & set(sys.modules))")) == "set()\n"
+        )
+
+
+def test_a_workbook_runs_an_experiment_on_the_students_module(release, tmp_path):
+    marked = edited(solved(["gradients"]), "gradients.gradient_factor", first="if steps == 49: print('mine')")
+    with kernel(kit_copy(release, tmp_path, marked)) as run:
+        run("from autograder.kit.workbook import start; start('gradients')")
+        cell = run("%%needs gradient_factor\nexperiment('vanishing-gradients', max_norm=3)")
+        assert "mine" in text(cell) and "clipped at 3" in text(cell) and plots(cell) == 1
+        refused = run("%%needs gradient_factor\nexperiment('vanishing-gradients', start=0)")
+        assert text(refused).startswith("Not run: The start must be")
+
+
+def test_nbgrader_validate_fails_just_the_unsolved_exercise(small_release, tmp_path):
+    kit = kit_copy(small_release, tmp_path, edited(solved(), "cells.gru_step", first="return h"))
+    command = [sys.executable, "-m", "nbgrader", "validate", "cells.ipynb"]
+    said = subprocess.run(command, cwd=kit, capture_output=True, text=True, check=True).stdout
+    assert "VALIDATION FAILED ON 1 CELL(S)" in said and "✗ gru_step" in said
+
+
+def made(folder, workbook, points, answers=""):
+    if workbook is not None:
+        write(folder, {"exercises/workbooks/mine.md": workbook, "solutions/answers/mine.md": answers})
+    remarks = []
+    notebook = nbformat.reads(notebooks(Course(folder), points, remarks)["mine.ipynb"].decode(), 4)
+    MetadataValidator().validate_nb(notebook)
+    return notebook.cells, remarks
+
+
+def grade_ids(cells):
+    return [cell.metadata.nbgrader.grade_id for cell in cells if is_grade(cell)]
+
+
+def block(code):
+    return f"\n```python\n{code}\n```\n"
+
+
+@pytest.mark.parametrize("workbook", [None, "", "# Mine\n" + block('check("old")')])
+def test_every_exercise_gets_a_graded_cell_whatever_the_workbook_says(workbook, tmp_path):
+    cells, remarks = made(tmp_path, workbook, {"mine.old": 1.0, "mine.new": 2.5})
+    assert cells[0].source == "# Mine" and grade_ids(cells) == ["mine-old", "mine-new"] and not remarks
+
+
+def test_cells_that_cannot_work_are_left_out_and_named(tmp_path):
+    code = ['check("f")', 'check("f")', 'check("gone")', "%%needs gone\nfirst()", "%%needs other.g\nsecond()"]
+    cells, remarks = made(tmp_path, "# Mine\n" + "".join(map(block, code)) + "\n### Question\n\nWhy?\n", {"mine.f": 1})
+    everything = "".join(cell.source for cell in cells)
+    assert grade_ids(cells) == ["mine-f", "mine-question-1"]
+    assert "first()" not in everything and "second()" not in everything and "the unit `other`" in everything
+    for remark, cause in zip(remarks, ("twice", "no such exercise", "mine.gone", "has 1 questions"), strict=True):
+        assert cause in remark
+
+
+def test_an_unreadable_workbook_is_named(tmp_path):
+    with pytest.raises(Unusable, match=r"mine\.md cannot be read"):
+        made(tmp_path, b"# Caf\xe9", {"mine.f": 1})
+
+
+def test_a_solution_in_a_workbook_stops_the_release(tmp_path):
+    rnnlab("new", tmp_path / "course")
+    workbook = tmp_path / "course" / "exercises" / "workbooks" / "parameters.md"
+    body = ast.parse(solved()["parameters.py"]).body[-1].body
+    commented = "\n".join(f"{ast.unparse(step)}  # a hint" for step in body)
+    code = "%%needs model_parameters\ndef hint():\n" + re.sub("(?m)^", "    ", commented)
+    workbook.write_text(workbook.read_text() + block(code))
+    done = rnnlab("release", tmp_path / "out", "--units", "parameters", "--course", tmp_path / "course", status=2)
+    assert "parameters.ipynb holds the body of model_parameters" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["cells.ipynb", "README.md", "experiments/_notes.txt"])
+def test_one_rewrapped_sentence_of_a_model_answer_is_a_leak(name):
+    sentence = max(re.split(r"(?<=\.)\s+", read_answers(COURSE, "cells")), key=len)
+    leak = "Hint: " + "\n".join(sentence.split())
+    data = json.dumps({"cells": [{"source": [leak]}]}) if name.endswith(".ipynb") else leak
+    with pytest.raises(Unusable, match=f"{name} holds the model answer .* from answers/cells.md"):
+        prove_no_leak(COURSE, ["cells"], {name: data.encode()})
+
+
+def test_no_workbook_or_experiment_holds_a_solution_of_any_unit():
+    paths = [*WORKBOOKS.values(), *(ROOT / "exercises" / "experiments").glob("*.*")]
+    prove_no_leak(COURSE, [unit.name for unit in COURSE.units()], {path.name: path.read_bytes() for path in paths})
+    core_text = "".join(WORKBOOKS[unit].read_text() for unit in CORE)
+    lines = [
+        line.strip() for module in solved(CORE).values() for line in module.splitlines() if line.startswith("    ")
+    ]
+    assert [line for line in lines if len(line) > 24 and line in core_text] == []
+
+
+def test_the_kit_has_no_answers_and_nothing_but_modules_in_the_folder_to_hand_in(release):
+    with zipfile.ZipFile(release / "student.zip") as archive:
+        names = archive.namelist()
+    assert {name for name in names if name.endswith(".ipynb")} == {f"{unit}.ipynb" for unit in CORE}
+    assert [name for name in names if name.endswith(".md")] == ["README.md"]
+    expected = {f"exercises/{name}.py" for name in (*CORE, "given", "__init__")}
+    assert {name for name in names if name.startswith("exercises/")} == expected
