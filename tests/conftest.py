@@ -22,7 +22,7 @@ def release_of(tmp_path_factory):
         with (shared / f"release-{units}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
-                done = rnnlab("release", folder, "--units", units)
+                done = rnnlab("release", folder, "--units", units, "--seed", 0)
                 (shared / f"release-{units}.txt").write_text(done.stdout)
         return folder
 

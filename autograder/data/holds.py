@@ -9,6 +9,8 @@ from autograder.data.ids import ExerciseId
 class Ground(str, Enum):
     UNREADABLE = "unreadable"  # the submission, or a module of it
     RIVAL_FILES = "rival_files"  # another file may be the one that the student meant
+    SURROUNDINGS = "surroundings"  # the code may fail only because of where it was graded
+    TOO_SLOW = "too_slow"
     HANDED_IN_TWICE = "handed_in_twice"
     EARLIER_RELEASE = "earlier_release"
     GRADER_FAULT = "grader_fault"

@@ -12,7 +12,7 @@ from autograder.data import replies
 from autograder.data.attempts import Attempt
 from autograder.data.bank import Exercise, StoredCheck, StoredMistake, Tolerance
 from autograder.data.replies import Raised, Returned
-from autograder.explain import general_mistakes
+from autograder.explain import slips
 
 
 class Comparison:
@@ -70,7 +70,7 @@ class Comparison:
 
     def _general_mistake(self) -> str | None:
         if self.wrong:
-            return general_mistakes.recognise(self.lines, self.expected, self.wrong, self.exercise.tolerance)
+            return slips.recognise(self.lines, self.expected, self.wrong, self.exercise.tolerance)
         for call, line in zip(self.calls, self.lines, strict=True):
             if replies.changed_an_argument(line) and isinstance(reply := replies.decode(line), Returned):
                 names = changed_names(self.exercise, call, reply)

@@ -18,5 +18,5 @@ from autograder.judge.pool import Judges, LocalJudges, digest, result_of, ungrad
 from autograder.judge.release import MANIFEST, Release, open_release
 from autograder.judge.stored import LaterFormat, dump_result, from_json, load_result, to_json
 from autograder.judge.worker import Job, Judgement, Setup
-from autograder.runner.finding import Modules, find_modules, is_junk, is_python
+from autograder.runner.finding import Modules, find_modules, is_data, is_junk, is_python
 from autograder.sandbox.fresh_python import cores

@@ -24,6 +24,7 @@ class Manifest(msgspec.Struct):
     seed: int
     points: dict[ExerciseId, float]  # by exercise, in the course's order
     files: dict[str, str]  # the SHA-256 of each
+    corrects: list[str] = []  # the ids of the releases that it descends from by --cases-from, the latest first
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ class Release:
         return Course(self.private / "course")
 
 
-def seal(private: Path, points: dict[ExerciseId, float], seed: int) -> None:
+def seal(private: Path, points: dict[ExerciseId, float], seed: int, corrected: Release | None = None) -> None:
     """Write the manifest of all that the folder holds."""
     paths = sorted(path for path in private.rglob("*") if path.is_file() and path != private / MANIFEST)
     files = {path.relative_to(private).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-    manifest = Manifest(RELEASE_FORMAT, __version__, _identify(points, files), seed, points, files)
+    corrects = [corrected.id, *corrected.manifest.corrects] if corrected else []
+    manifest = Manifest(RELEASE_FORMAT, __version__, _identify(points, files), seed, points, files, corrects)
     (private / MANIFEST).write_bytes(msgspec.json.format(to_json(manifest)))
 
 

@@ -79,7 +79,7 @@ class ExerciseItem(pytest.Item):
         return "\n".join(lines)
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, self.exercise
+        return self.path, None, str(self.exercise)
 
 
 def _call_again(kit: Kit, exercise: ExerciseId, call: str) -> None:

@@ -10,6 +10,9 @@ from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId, by_unit
 from autograder.data.stubs import count_stubs
 
+MAX_DATA_BYTES = 2**20
+
+_NEVER_DATA = {".ipynb", ".pdf", ".pyc", ".zip"}
 _JUNK_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "autograder", "grading_tests"}
 _NOT_THE_STUDENTS = {"given", "__init__", "conftest", "sitecustomize"}
 _EXTENSION = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
@@ -31,6 +34,11 @@ def is_junk(part: str) -> bool:
 
 def is_python(name: str) -> bool:
     return bool(_EXTENSION.search(name))
+
+
+def is_data(name: str, size: int) -> bool:
+    """Whether a file that is no module may be one that the student's code reads, or the kit's receipt."""
+    return size <= MAX_DATA_BYTES and PurePosixPath(name).suffix.lower() not in _NEVER_DATA and not is_python(name)
 
 
 def module_name(path: str) -> str:

@@ -12,6 +12,7 @@ from typer import Argument, Option
 from autograder import __version__
 from autograder.errors import GraderFault, Unusable
 from autograder.judge import Limits
+from rnnlab.intake.kinds import Kind
 from rnnlab.intake.sizes import Sizes
 
 app = typer.Typer(
@@ -87,6 +88,7 @@ def grade(
     out: Annotated[Path, Option(help="Where the marks go. What is already graded there is not graded again.")],
     jobs: Annotated[int | None, Option(min=1, help="Judges at work at once. Default: one a core.")] = None,
     only: Annotated[list[str] | None, Option(metavar="STUDENT", help="Grade this student alone, afresh.")] = None,
+    kind: Annotated[Kind | None, Option(help="What SUBMISSIONS is. Default: as its names show.")] = None,
     time_limit: TimeLimit = Limits.seconds,
     memory_limit: MemoryLimit = Limits.memory_mb,
     max_size: MaxSize = Sizes.megabytes,
@@ -102,7 +104,7 @@ def grade(
     from rnnlab.grading.summary import print_outcome
 
     sizes = Sizes(max_size, max_files, max_python_size)
-    options = GradeOptions(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions)
+    options = GradeOptions(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions, kind)
     if cluster:
         from rnnlab.grading.cluster import ClusterJudges
 

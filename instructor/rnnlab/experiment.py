@@ -133,7 +133,7 @@ def _options(chosen: Experiment, module: ModuleType, arguments: list[str]) -> di
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer does not export the class of its usage errors
             raise
-        raise Unusable(f"{' '.join(error.format_message().split())} See: {name} --help") from None
+        raise Unusable(f"{' '.join(error.format_message().split()).rstrip('.')}. See: {name} --help") from None
     if not isinstance(options, dict):  # it printed the help
         raise typer.Exit
     return options

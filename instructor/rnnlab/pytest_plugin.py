@@ -38,8 +38,8 @@ def pytest_collection_finish(session: pytest.Session) -> None:
         from autograder.errors import Unusable
         from rnnlab.built_in import installed_answers
         from rnnlab.intake.nodes import Unreadable
+        from rnnlab.intake.reading import read_submission
         from rnnlab.intake.sizes import Sizes
-        from rnnlab.intake.submissions import read_submission
 
         live, submission = session.config.stash[_LIVE], session.config.option.submission
         trust = session.config.option.trust_submissions or not submission  # the course's own stubs need no confinement

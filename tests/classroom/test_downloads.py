@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from rnnlab.intake.sizes import Sizes
-from rnnlab.intake.submissions import find_submissions
+from rnnlab.intake.students import find_submissions
 from tests.classroom.samples import HALF, RIGHT, grades, scores, zipped
-from tests.support import write
+from tests.support import rnnlab, write
 
 CANVAS = {
     "lovelaceada_101_9001_parameters-1.py": "from counting import *",
@@ -84,13 +84,25 @@ def test_a_bad_path_in_a_download_costs_one_student(grade, tmp_path):
     [
         (["ada_2027_01_hw.zip", "bo_2027_02_hw.zip"], {"ada_2027_01_hw": None, "bo_2027_02_hw": None}),
         (["hw_1_2027_ada.zip", "hw_1_2027_bo.zip"], {"hw_1_2027_ada": None, "hw_1_2027_bo": None}),
+        (["ada_2027_01_hw.zip", "bo.zip", "cy.zip"], {"ada_2027_01_hw": None, "bo": None, "cy": None}),
+        (["शर्मा_5_7_a.py", "สมศักดิ์_6_8_a.py", "i̇nce_9_10_a.py"], {"शर्मा_5": "5", "สมศักดิ์_6": "6", "i̇nce_9": "9"}),
         (["anon_aB3dE_7_a.py", "LATE_anon_12345_8_a.py"], {"anon_aB3dE": None, "anon_12345": None}),
         (["_31_7_a.py", "de_la_cruz_late_32_8_a.py", "notes.txt"], {"31": "31", "de_la_cruz_32": "32", "notes": None}),
     ],
 )
 def test_who_is_who(tmp_path, names, expected):
-    found = find_submissions(write(tmp_path, dict.fromkeys(names, "")), Sizes())
+    _, found = find_submissions(write(tmp_path, dict.fromkeys(names, "")), Sizes())
     assert {each.student: each.lms_id for each in found} == expected
+
+
+def test_the_kind_is_told_and_an_option_names_it(tiny_release, tmp_path):
+    write(tmp_path / "in", {"ada_2027_01_work.zip": zipped({"parameters.py": RIGHT})})
+    assert "as a Canvas download" in rnnlab("grade", tiny_release, "in", "--out", "a", cwd=tmp_path).stdout
+    said = rnnlab("grade", tiny_release, "in", "--out", "b", "--kind", "folders", cwd=tmp_path).stdout
+    assert "as one folder or zip for each student" in said
+    assert (scores(tmp_path / "a"), scores(tmp_path / "b")) == ({"ada_2027": 8}, {"ada_2027_01_work": 8})
+    refusal = rnnlab("grade", tiny_release, "in", "--out", "c", "--kind", "moodle", cwd=tmp_path, status=2).stderr
+    assert "named as in a Moodle download" in refusal
 
 
 def test_a_large_download_is_opened_once_and_each_entry_read_once(tmp_path, monkeypatch):
@@ -99,7 +111,7 @@ def test_a_large_download_is_opened_once_and_each_entry_read_once(tmp_path, monk
     for name in ("__init__", "infolist", "open"):
         real = getattr(zipfile.ZipFile, name)
         monkeypatch.setattr(zipfile.ZipFile, name, lambda *a, name=name, real=real: calls.append(name) or real(*a))
-    found = find_submissions(tmp_path / "in.zip", Sizes())
+    _, found = find_submissions(tmp_path / "in.zip", Sizes())
     assert calls == ["__init__", "infolist"]
     assert all(each.read() == {"parameters.py": f"n = {each.lms_id}".encode()} for each in found)
     assert calls[2:] == ["open"] * 2000

@@ -268,7 +268,7 @@ def test_odd_totals_and_results_of_an_earlier_release(show):
 
 def everywhere(text):
     """A student with this text in every field that people or their code can fill."""
-    call = ShownCall(text, [])
+    call = ShownCall(text, ["x" * wording.ONE_LINE])
     raised = CheckResult(text, 2, Failure(FailureKind.RAISED, call, got=text, frames=[Frame(text, 1, text, text)]))
     compared = CheckResult(text, 2, Failure(FailureKind.WRONG_VALUE, call, text, text, text))
     named = exercise("cells.sigmoid", 0, diagnosis=f"{text} `{text}`", checks=[compared], override=Override(text, 1))

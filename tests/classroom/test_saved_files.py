@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from autograder.errors import Unusable
 from rnnlab.intake.nodes import Unreadable
+from rnnlab.intake.reading import read_submission
 from rnnlab.intake.sizes import Sizes
-from rnnlab.intake.submissions import find_submissions, read_submission
+from rnnlab.intake.students import find_submissions
 from tests.classroom.samples import HALF, RIGHT, STUB, grades, scores, zipped
 from tests.support import read_result, rnnlab, snapshot, write
 

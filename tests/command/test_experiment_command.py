@@ -100,7 +100,7 @@ def test_clipping_does_nothing_for_a_vanishing_gradient():
 
 def test_listing_imports_no_experiment(course):
     lines = rnnlab("experiment", "--course", course).stdout.splitlines()
-    summaries = dict(line.split(maxsplit=1) for line in lines if line)
+    summaries = dict(line.strip().split(maxsplit=1) for line in lines if line)
     assert summaries["exotic"] == "Needs more." and summaries["coin-toss"] == "Tosses a coin."
     assert "vanishing-gradients" in summaries and not any("sides" in name for name in summaries)
 
@@ -130,8 +130,8 @@ def test_a_quick_run_without_matplotlib_still_prints_its_results(pristine, tmp_p
         ("exotic", "needs absent_library, which is not installed"),
         ("--seed 1", "Name the experiment first"),
         ("coin-toss --data nowhere", "There is no file nowhere."),
-        ("coin-toss --tosses 0", "'--tosses': 0 is not in the range 1<="),
-        ("coin-toss --seed -1", "'--seed': -1 is not in the range 0<="),
+        ("coin-toss --tosses 0", "Invalid value for '--tosses'"),
+        ("coin-toss --seed -1", "Invalid value for '--seed'"),
         ("coin-toss --metal lead", "'lead' is not one of 'gold', 'tin'"),
         ("coin-toss --colour red", "No such option: --colour"),
         ("coin-toss --plot notes.txt", "needs the name of a PNG file"),

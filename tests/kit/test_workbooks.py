@@ -195,7 +195,7 @@ def test_nbgrader_validate_fails_just_the_unsolved_exercise(small_release, tmp_p
 def made(folder, workbook, points, answers=""):
     if workbook is not None:
         write(folder, {"exercises/workbooks/mine.md": workbook, "solutions/answers/mine.md": answers})
-    remarks = []
+    remarks, points = [], {ExerciseId(name): worth for name, worth in points.items()}
     notebook = nbformat.reads(notebooks(Course(folder), points, remarks)["mine.ipynb"].decode(), 4)
     MetadataValidator().validate_nb(notebook)
     return notebook.cells, remarks

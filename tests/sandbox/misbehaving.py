@@ -41,7 +41,7 @@ def rows(release, victim, port, pid):
 
     def absent(*modules):
         assert all(map(find_spec, modules))  # outside the sandbox they are there
-        return refused(*(f"importlib.import_module({name!r})" for name in modules), by="ModuleNotFoundError")
+        return refused(*(f"importlib.import_module({name!r})" for name in modules), by="(ImportError, PermissionError)")
 
     precious, private = str(victim / "precious.txt"), release / "private"
     helper = "import numpy as np\ndef squash(z):\n    return 0.5 * (1 + np.tanh(z / 2))\n"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.judge import ExerciseId, Override, Result, total
 from rnnlab.grading.folder import TOTAL
-from rnnlab.intake.submissions import name_key
+from rnnlab.intake.students import name_key
 from rnnlab.sheets import Row, Sheet, number, read_sheet
 
 FILE = "overrides.csv"

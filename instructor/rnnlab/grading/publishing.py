@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from autograder.errors import Unusable
 from autograder.judge import EARLIER_RELEASE, ExerciseId, Result
 from rnnlab import sheets
 from rnnlab.files import write_file
 from rnnlab.grading import overrides
 from rnnlab.grading.folder import TOTAL, GradedFolder, ScoreTable, State, marks_of, unsettled
-from rnnlab.intake.submissions import name_key
+from rnnlab.intake.students import name_key
 from rnnlab.pages import render as pages
 
 
@@ -80,3 +81,17 @@ def _changes(earlier: ScoreTable, results: list[Result]) -> Iterator[Change]:
             for name in sorted(new | old, key=lambda name: name == TOTAL):
                 if old.get(name) != new.get(name):
                     yield Change(result.student, name, old.get(name, ""), new.get(name, ""))
+
+
+def current_results(outputs: GradedFolder) -> list[Result]:
+    """The results under the overrides as they are now. The folder's files are brought up to date too."""
+    state, students = outputs.state(), outputs.students()
+    assert state
+    if state.pending:
+        raise Unusable(f"Grading into {outputs.folder} was interrupted. Run `rnnlab grade` again; it carries on.")
+    if damaged := next((student for student in students if not outputs.load(student)), None):
+        raise Unusable(f"The result of {damaged} in {outputs.folder} is damaged. Run `rnnlab grade` again.")
+    publisher = Publisher(outputs, state, overrides.read_overrides(outputs.folder, students, state.points))
+    results = [publisher.student(result) for result in map(outputs.load, students) if result]
+    publisher.whole_class(results)
+    return results

@@ -29,9 +29,11 @@ from rnnlab.built_in import installed_answers
 from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.overrides import read_overrides
 from rnnlab.grading.publishing import Change, Publisher
+from rnnlab.intake.kinds import Kind
 from rnnlab.intake.nodes import Unreadable
+from rnnlab.intake.reading import require_modules
 from rnnlab.intake.sizes import Sizes
-from rnnlab.intake.submissions import Submission, find_submissions, name_key, require_modules
+from rnnlab.intake.students import Submission, find_submissions, name_key
 from rnnlab.terminal import errors, say, track
 
 _DAMAGED = Hold(Ground.UNREADABLE, "its stored result was damaged; grade the submission again")
@@ -44,6 +46,7 @@ class GradeOptions:
     limits: Limits = field(default_factory=Limits)
     sizes: Sizes = field(default_factory=Sizes)
     trust: bool = False
+    kind: Kind | None = None
     judges: Callable[[Setup, int], Judges] = LocalJudges
 
 
@@ -54,6 +57,7 @@ class ClassOutcome:
     faults: list[str] = field(default_factory=list)  # students on whom the grader itself failed
     absent: list[str] = field(default_factory=list)  # graded before, and not among the submissions now
     changes: list[Change] | None = None
+    kind: Kind = Kind.FOLDERS
 
 
 def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptions) -> ClassOutcome:
@@ -62,7 +66,9 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
     if source.resolve() == out.resolve():
         raise Unusable("--out is the folder of submissions. Name a folder of its own for the marks.")
     known = outputs.students()
-    submissions = find_submissions(source, options.sizes, {out.resolve(), release_path.resolve()}, known)
+    kind, submissions = find_submissions(
+        source, options.sizes, {out.resolve(), release_path.resolve()}, known, options.kind
+    )
     students = {submission.student for submission in submissions}
     chosen = _chosen(submissions, options.only, source)
     by_hand = read_overrides(out, {*known, *students}, release.manifest.points)
@@ -82,6 +88,7 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
             ]
             outcome.absent = [result.student for result in others if result.student not in students]
             outcome.results += others
+            outcome.kind = kind
             outcome.changes = publisher.whole_class(outcome.results)
             pending = [student for student in state.pending if student in students and student not in names]
             outputs.save(msgspec.structs.replace(state, pending=pending))

@@ -1,82 +1,117 @@
-"""Tells whose each entry of a Canvas or Moodle download is, from its name."""
+"""Opens a folder of submissions or an LMS's download, and decides which kind it is."""
 
-import re
+import zipfile
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from pathlib import Path
 
-from rnnlab.intake.nodes import FILE, FOLDER, Node
+from autograder.errors import Unusable
+from autograder.judge import is_python
+from rnnlab.intake.kinds import CANVAS_NAME, MOODLE_NAME, Kind
+from rnnlab.intake.nodes import FILE, FOLDER, Node, in_zip, is_environment, on_disk
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL)
-_CANVAS = re.compile(
-    r"(?:(?P<name>[^\WA-Z]*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>\d+|anon_[A-Za-z0-9]{5})_"
-    r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>text\.html|link\.html))",
-    re.DOTALL,
-)
-_HANDED_IN_AGAIN = re.compile(r"-\d+(?=\.\w+$)")
-
-
-@dataclass
-class Bundle:
-    """All that one student handed in."""
-
-    name: str
-    nodes: list[Node] = field(default_factory=list)
-    late: bool | None = None
-    lms_id: str | None = None
-    lms_folder: str | None = None
-    doubts: list[str] = field(default_factory=list)
+_EXPECTED = "SUBMISSIONS holds one folder or zip for each student, or is a Canvas or Moodle download"
+_SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_MOST_WRAPPERS = 3
 
 
-def lms_bundles(nodes: list[Node]) -> tuple[list[Bundle], list[Node]]:
-    """The students of a download, and the entries that are no part of one.
-
-    A student's name always ends in the LMS's number, so a namesake who hands in later changes no one's name.
-    """
-    bundles, rest = _moodle(nodes)
-    return (bundles, rest) if bundles else _canvas(nodes)
-
-
-def _moodle(nodes: list[Node]) -> tuple[list[Bundle], list[Node]]:
-    bundles: dict[str, Bundle] = {}
-    rest = []
-    for node in nodes:
-        if not (match := _MOODLE.fullmatch(node.name)):
-            rest.append(node)
-            continue
-        name = f"{match['name']}_{match['id']}"
-        folder = f"{name}_assignsubmission_file"
-        bundle = bundles.setdefault(name, Bundle(name, lms_id=match["id"], lms_folder=folder))
-        bundle.nodes.append(replace(node, name=match["file"] or ("" if node.kind == FOLDER else node.name)))
-    return list(bundles.values()), rest
-
-
-def _canvas(nodes: list[Node]) -> tuple[list[Bundle], list[Node]]:
-    matches = [(node, _CANVAS.fullmatch(node.name)) for node in nodes]
-    if not _is_canvas([match for node, match in matches if match and node.kind == FILE], len(nodes)):
-        return [], nodes
-    bundles: dict[str, Bundle] = {}
-    for node, match in matches:
-        if match:
-            name = "_".join(filter(None, match.group("name", "id")))
-            bundle = bundles.setdefault(name, Bundle(name, lms_id=match["id"] if match["id"].isdigit() else None))
-            bundle.late = bundle.late or bool(match["late"])
-            bundle.nodes.append(replace(node, name=match["file"] or match["entry"]))
-    for bundle in bundles.values():
-        versions = Counter(_HANDED_IN_AGAIN.sub("", node.name) for node in bundle.nodes if node.name.endswith(".py"))
-        bundle.doubts = [
-            f"{name} was handed in {count} times; keep only the one that counts"
-            for name, count in versions.items()
-            if count > 1
-        ]
-    return list(bundles.values()), [node for node, match in matches if not match]
+def open_class(source: Path, ignored: Collection[Path], wanted: Kind | None) -> tuple[Kind, list[Node]]:
+    """The kind, which is told from the names unless one is `wanted`, and the entries."""
+    levels = _levels(source, ignored)
+    for entries in levels:
+        fitting = _fitting(entries)
+        if wanted is None and (kind := _kind_of(entries, fitting)):
+            return kind, entries
+        if wanted and fitting.get(wanted):
+            return wanted, entries
+    if wanted not in (None, Kind.FOLDERS):
+        raise Unusable(
+            f"Nothing in {source} is named as in {Kind(wanted).in_words}. Leave out --kind, or fetch it again."
+        )
+    # A class may have been zipped with the folder around it.
+    wrapped = source.is_file() and len(levels[-1]) > 1 and not _holds_work(levels[-1])
+    entries = levels[-1] if wrapped else levels[0]
+    if _is_one_students(entries):
+        raise Unusable(f"{source} looks like one student's work. {_EXPECTED}: put it in a folder, and name that.")
+    if not any(map(_may_hold_files, entries)):
+        raise Unusable(f"{source} holds no submissions. {_EXPECTED}.")
+    return Kind.FOLDERS, entries
 
 
-def _is_canvas(matches: list[re.Match[str]], entries: int) -> bool:
-    """Names such as ada_2025_01_work.zip fit the pattern too, but their numbers repeat from student to student."""
-    students = {match.group("name", "id") for match in matches}
-    attachments = [match["attachment"] or match[0] for match in matches]
-    return (
-        3 * len(matches) > entries
-        and 2 * len({number for _, number in students}) > len(students)
-        and 2 * len(set(attachments)) > len(attachments)
-    )
+def _fitting(entries: list[Node]) -> dict[Kind, list[Node]]:
+    return {
+        Kind.MOODLE: [node for node in entries if MOODLE_NAME.fullmatch(node.name)],
+        Kind.CANVAS: [node for node in entries if node.kind == FILE and CANVAS_NAME.fullmatch(node.name)],
+    }
+
+
+def _kind_of(entries: list[Node], fitting: dict[Kind, list[Node]]) -> Kind | None:
+    """Only Moodle writes its names. Canvas's can arise by chance, so it takes as many of them as of other work."""
+    if fitting[Kind.MOODLE]:
+        return Kind.MOODLE
+    others = sum(_may_hold_files(node) and not CANVAS_NAME.fullmatch(node.name) for node in entries)
+    return Kind.CANVAS if _with_own_numbers(fitting[Kind.CANVAS]) >= max(others, 1) else None
+
+
+def _with_own_numbers(files: list[Node]) -> int:
+    """In Canvas a user and an attachment each have a number of their own. In ada_2027_01_work.zip they are a date."""
+    matches = [match for node in files if (match := CANVAS_NAME.fullmatch(node.name))]
+    names = Counter(number for _, number in {match.group("name", "id") for match in matches})
+    uses = Counter(match["attachment"] or match[0] for match in matches)
+    return sum(names[match["id"]] == 1 == uses[match["attachment"] or match[0]] for match in matches)
+
+
+def _may_hold_files(node: Node) -> bool:
+    return node.kind == FOLDER or node.is_zip
+
+
+def _levels(source: Path, ignored: Collection[Path]) -> list[list[Node]]:
+    """The entries of the source and, for as long as there is just one, of that."""
+    if not source.exists():
+        raise Unusable(f"{source} does not exist. {_EXPECTED}.")
+    entries = _inside(on_disk(source.resolve()), ignored)
+    if entries is None:
+        raise Unusable(f"{source} is neither a folder nor a whole zip. If it is a download, fetch it again.")
+    levels = [entries]
+    while len(levels) <= _MOST_WRAPPERS and len(levels[-1]) == 1 and (inner := _inside(levels[-1][0], ignored)):
+        levels.append(inner)
+    return levels
+
+
+def _inside(node: Node, ignored: Collection[Path]) -> list[Node] | None:
+    if node.kind == FOLDER:
+        nodes = node.children()
+    elif node.kind == FILE and node.path and node.size:
+        try:
+            nodes = in_zip(zipfile.ZipFile(node.path))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            return None
+    else:
+        return None
+    return [
+        each
+        for each in nodes
+        if each.path not in ignored and each.name.lower() not in _SYSTEM_FILES
+        if not each.name.startswith(".") or each.name == ".."
+    ]
+
+
+def _holds_work(nodes: list[Node]) -> bool:
+    return any(node.name.lower() == "exercises" or is_python(node.name) for node in nodes)
+
+
+def _is_one_students(nodes: list[Node]) -> bool:
+    if not _holds_work(nodes):
+        return False
+    folders = {node.name.lower() for node in nodes if node.kind == FOLDER and not _is_only_environment(node)}
+    others = (folders | {node.name.lower() for node in nodes if node.is_zip}) - {"exercises", "exercises.zip"}
+    if "exercises" in folders and ("grading_tests" in folders or not others):
+        return True
+    return sum(node.kind == FILE and is_python(node.name) for node in nodes) > len(others)
+
+
+def _is_only_environment(folder: Node) -> bool:
+    try:
+        return is_environment(inside := folder.children()) and not _holds_work(inside)
+    except OSError:  # one student's trouble, which is told when their turn comes
+        return False

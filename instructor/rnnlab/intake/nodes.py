@@ -32,6 +32,11 @@ class Node:
         return self.kind == FILE and self.name.lower().endswith(".zip")
 
 
+def is_environment(nodes: list[Node]) -> bool:
+    """Whether these are the entries of a virtual environment."""
+    return any(node.name in ("pyvenv.cfg", "conda-meta") for node in nodes)
+
+
 def on_disk(path: Path) -> Node:
     name = os.fsencode(path.name).decode(errors="replace")
     status = path.lstat()

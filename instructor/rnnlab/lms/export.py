@@ -11,9 +11,8 @@ from autograder.errors import Unusable
 from autograder.judge import Result, harmless
 from rnnlab.files import write_file, zip_bytes
 from rnnlab.grading.folder import GradedFolder, has_mark
-from rnnlab.grading.overrides import read_overrides
-from rnnlab.grading.publishing import Publisher
-from rnnlab.intake.submissions import name_key
+from rnnlab.grading.publishing import current_results
+from rnnlab.intake.students import name_key
 from rnnlab.lms.gradebooks import CANVAS, MOODLE, Gradebook, Person, lms_sheet, read_gradebook
 from rnnlab.sheets import number
 from rnnlab.terminal import say
@@ -42,7 +41,7 @@ def export_marks(folder: Path, lms: str, gradebook: Path, target: Path, column: 
     if outputs.state() is None:
         raise Unusable(f"{folder} holds no marks. Name the folder that `rnnlab grade --out` wrote.")
     with outputs.taken():
-        results = _current_results(outputs)
+        results = current_results(outputs)
         account = _fill(book, results)
         write_file(target, book.sheet.to_bytes())
         written = [f"Gradebook  {target}"]
@@ -74,20 +73,6 @@ def _is_feedback(path: Path) -> bool:
         return False
     with zipfile.ZipFile(path) as archive:
         return all(name.endswith("/feedback.html") for name in archive.namelist())
-
-
-def _current_results(outputs: GradedFolder) -> list[Result]:
-    """The results under the overrides as they are now. The folder's files are brought up to date too."""
-    state, students = outputs.state(), outputs.students()
-    assert state
-    if state.pending:
-        raise Unusable(f"Grading into {outputs.folder} was interrupted. Run `rnnlab grade` again; it carries on.")
-    if damaged := next((student for student in students if not outputs.load(student)), None):
-        raise Unusable(f"The result of {damaged} in {outputs.folder} is damaged. Run `rnnlab grade` again.")
-    publisher = Publisher(outputs, state, read_overrides(outputs.folder, students, state.points))
-    results = [publisher.student(result) for result in map(outputs.load, students) if result]
-    publisher.whole_class(results)
-    return results
 
 
 def _fill(book: Gradebook, results: list[Result]) -> _Account:

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from autograder.errors import Unusable
-from rnnlab.intake.submissions import name_key
+from rnnlab.intake.students import name_key
 from rnnlab.sheets import Row, Sheet, number, read_sheet
 
 CANVAS, MOODLE = "canvas", "moodle"

@@ -32,8 +32,8 @@ from autograder.judge import (
 )
 from rnnlab.files import write_file
 from rnnlab.intake.nodes import Unreadable
+from rnnlab.intake.reading import read_submission, require_modules
 from rnnlab.intake.sizes import Sizes
-from rnnlab.intake.submissions import read_submission, require_modules
 
 SETTINGS = "rnnlab.json"
 AT_ONCE, LATER = "visible", "after_published"

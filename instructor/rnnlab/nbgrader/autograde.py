@@ -35,7 +35,7 @@ from autograder.judge import (
 from rnnlab.built_in import installed_answers
 from rnnlab.files import write_file
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.submissions import read_submission, require_modules
+from rnnlab.intake.reading import read_submission, require_modules
 from rnnlab.nbgrader.assignment import Assignment, asked_for
 from rnnlab.nbgrader.cells import Notebook, require_points
 from rnnlab.nbgrader.generate import read_notebooks

@@ -43,7 +43,7 @@ def make_release(target: Path, wanted: str | None, seed: int, root: Path | None,
         write_tree(staging / "student", kit)
         write_tree(staging, {"student.zip": packed, "private/student.zip": packed})
         write_tree(private / "course", course_files(course, units))
-        seal(private, points, seed)
+        seal(private, points, seed, old)
     return Summary(units, points, proof.mistakes, remarks)
 
 

@@ -5,18 +5,19 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import IO, Any
 
-from autograder.judge import is_junk, is_python
-from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip
+from autograder.judge import Modules, Release, find_modules, is_junk, is_python
+from rnnlab.intake.bundles import Bundle, plain_bundle
+from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip, is_environment, on_disk
 from rnnlab.intake.sizes import Sizes
 
 MEGABYTE = 2**20
 MOST_ZIPS_DEEP = 3
 MOST_FOLDERS_DEEP = 40
 
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _ENVIRONMENT_PARTS = {"bin", "conda-meta", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man"}
 _ENVIRONMENT_PARTS |= {"sbin", "scripts", "share", "ssl", "tools"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
@@ -26,7 +27,34 @@ class _Damaged(Unreadable):
     """A file that will not open. Unlike a limit that was passed, this says nothing about the other files."""
 
 
-def python_files(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
+def read_submission(path: Path, sizes: Sizes) -> dict[str, bytes]:
+    """The files of one student's folder or zip. Raises Unreadable."""
+    if not path.exists():
+        raise Unreadable(f"{path} does not exist")
+    return read_bundle(plain_bundle(on_disk(path.resolve())), sizes, nullcontext())
+
+
+def read_bundle(bundle: Bundle, sizes: Sizes, lock: AbstractContextManager[object]) -> dict[str, bytes]:
+    with lock:
+        try:
+            nodes = [each for node in bundle.nodes for each in ([node] if node.name else node.children())]
+        except OSError as error:
+            raise Unreadable(f"its folder cannot be read: {error.strerror}") from None
+        files = _files_under(nodes, sizes)
+    if len(nodes) == 1 and nodes[0].is_zip:  # so that a zip and the folder that it was made from read the same
+        return {path.partition("/")[2]: data for path, data in files.items()}
+    return files
+
+
+def require_modules(release: Release, files: dict[str, bytes]) -> Modules:
+    """Raises Unreadable if there are none: the wrong upload is not a zero."""
+    modules = find_modules(files, release.manifest.points)
+    if not modules.files and not modules.undecided:
+        raise Unreadable(f"it holds none of the modules, such as {release.units[0]}.py")
+    return modules
+
+
+def _files_under(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
     """The Python files in and under these nodes, by path. A zip counts as a folder."""
     reader = _Reader(sizes)
     reader.take_all(nodes, "", 0)
@@ -37,11 +65,6 @@ def python_files(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
         seen = ", ".join(reader.others[:3]) + (" and more" if len(reader.others) > 3 else "")
         raise Unreadable(f"it holds no .py files, only {seen}" if seen else "it is empty")
     return reader.files
-
-
-def is_environment(nodes: list[Node]) -> bool:
-    """Whether these are the entries of a virtual environment."""
-    return any(node.name in _ENVIRONMENT_MARKS for node in nodes)
 
 
 class _Reader:
