@@ -10,7 +10,8 @@ from autograder import __version__
 from autograder.data.holds import Hold
 from autograder.data.results import ExerciseResult, Result, total
 from autograder.data.status import Status
-from autograder.errors import GraderFault
+from autograder.errors import GraderFault, Unusable
+from autograder.explain import wording
 from autograder.judge.release import Release
 from autograder.judge.worker import Job, Judgement, Setup, Worker
 from autograder.runner.finding import Modules
@@ -55,6 +56,21 @@ class LocalJudges:
         self._closed = True
         for worker in self._all:
             worker.close()
+
+
+def prove_installation(release: Release, judges: Judges) -> None:
+    """Mark the release's own reference as a submission. Raises Unusable, with the cause, unless it gets full marks."""
+    try:
+        judgement = judges.run(Job(release.course.solution_files()))
+    except GraderFault as fault:
+        raise Unusable(f"Nothing was graded: a right solution cannot be marked here, since {fault}.") from fault
+    for exercise in judgement.exercises:
+        if (check := exercise.first_failed) and check.failure:
+            cause = "; ".join([*wording.message(check.failure).splitlines(), *judgement.notes[:1]])
+            raise Unusable(
+                f"Nothing was graded: with this installation and these limits, a right solution fails {exercise.name} "
+                f"({cause})."
+            )
 
 
 def digest(release: Release, setup: Setup, modules: Modules) -> str:
