@@ -12,7 +12,6 @@ from autograder.errors import GraderFault, Unusable
 from autograder.judge import (
     Ground,
     Hold,
-    Job,
     Judges,
     Limits,
     LocalJudges,
@@ -22,6 +21,7 @@ from autograder.judge import (
     cores,
     digest,
     open_release,
+    prove_installation,
     result_of,
     ungraded,
 )
@@ -76,7 +76,7 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
         str(release.private), options.limits, options.trust, secrets=_secrets(source, out) + installed_answers()
     )
     with closing(options.judges(setup, min(options.jobs or cores(), len(chosen)))) as judges:
-        judges.run(Job({}))  # proves the confinement before anything is written
+        prove_installation(release, judges)  # before anything is written
         with outputs.taken():
             names = {submission.student for submission in chosen}
             publisher = Publisher(outputs, state := outputs.begin(release, names), by_hand)
