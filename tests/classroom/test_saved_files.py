@@ -188,6 +188,23 @@ def test_an_endless_list_of_files_is_refused_before_it_is_read(tmp_path):
         read_submission(tmp_path / "list.zip", Sizes())
 
 
+@pytest.mark.parametrize("packed", [False, True])
+def test_small_files_are_read_and_a_data_set_does_not_crowd_them_out(tmp_path, packed):
+    own = {"exercises/gates.json": b"{}", "exercises/receipt.json": b"[]", "exercises/tables/a.csv": b"1"}
+    bulk = {f"data/{n}.txt": b"" for n in range(600)} | {f"{n}.bin": bytes(2**20) for n in range(25)}
+    files = WORK | own | bulk | {"exercises/large.npy": bytes(2**20 + 1)}
+    write(tmp_path, {"ada.zip": zipped(files)}) if packed else write(tmp_path / "ada", files)
+    found = read_submission(tmp_path / ("ada.zip" if packed else "ada"), Sizes())
+    assert own.items() <= found.items()
+    assert "exercises/large.npy" not in found
+    assert len(found) <= 501 and sum(map(len, found.values())) <= 20 * 2**20 + len(RIGHT)
+
+
+def test_a_small_file_that_will_not_open_is_skipped(tmp_path):
+    write(tmp_path, {"ada.zip": patched(zipped({"secret.txt": "x"} | WORK), 8, "<H", 1)})
+    assert list(read_submission(tmp_path / "ada.zip", Sizes())) == list(WORK)
+
+
 NESTED = zipped({"a/parameters.py": "x = 1", "é.zip": zipped({"b.py": "y = 2"})}, zipfile.ZIP_STORED)
 
 

@@ -1,4 +1,4 @@
-"""Reads the Python files of one submission, in bounded time and memory whatever it holds."""
+"""Reads the Python files and the small files of one submission, in bounded time and memory whatever it holds."""
 
 import io
 import tempfile
@@ -6,13 +6,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from autograder.judge import Modules, Release, find_modules, is_junk, is_python
+from autograder.judge import Ground, Modules, Release, find_modules, is_data, is_junk, is_python
 from rnnlab.intake.bundles import Bundle, plain_bundle
 from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip, is_environment, on_disk
 from rnnlab.intake.sizes import Sizes
+from rnnlab.intake.small_files import SmallFiles
 
 MEGABYTE = 2**20
 MOST_ZIPS_DEEP = 3
@@ -51,11 +53,13 @@ def require_modules(release: Release, files: dict[str, bytes]) -> Modules:
     modules = find_modules(files, release.manifest.points)
     if not modules.files and not modules.undecided:
         raise Unreadable(f"it holds none of the modules, such as {release.units[0]}.py")
+    if not modules.files and modules.holds and all(hold.ground is Ground.UNREADABLE for hold in modules.holds):
+        raise Unreadable("; ".join(hold.cause for hold in modules.holds))
     return modules
 
 
 def _files_under(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
-    """The Python files in and under these nodes, by path. A zip counts as a folder."""
+    """The Python files and the small files in and under these nodes, by path. A zip counts as a folder."""
     reader = _Reader(sizes)
     reader.take_all(nodes, "", 0)
     # A broken zip might be the work itself, unless that lies in its proper place beside it.
@@ -64,13 +68,15 @@ def _files_under(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
     if not reader.files:
         seen = ", ".join(reader.others[:3]) + (" and more" if len(reader.others) > 3 else "")
         raise Unreadable(f"it holds no .py files, only {seen}" if seen else "it is empty")
-    return reader.files
+    reader.small.choose()
+    return reader.files | reader.small.kept
 
 
 class _Reader:
     def __init__(self, sizes: Sizes) -> None:
         self.sizes = sizes
         self.files: dict[str, bytes] = {}
+        self.small = SmallFiles()
         self.others: list[str] = []
         self.broken_zips: list[str] = []
         self._count = self._bytes = self._python_bytes = self._copied_bytes = 0
@@ -104,7 +110,10 @@ class _Reader:
             self._require_room(self._bytes)
             if is_python(node.name):
                 self._take_python(node, path)
-            elif len(self.others) < 4:
+                return
+            if is_data(node.name, node.size):
+                self.small.offer(path, node.size, partial(_read_or_skip, node))
+            if len(self.others) < 4:
                 self.others.append(node.name)
 
     def _require_room(self, size: int) -> None:
@@ -129,7 +138,9 @@ class _Reader:
                 with _blaming(path):
                     archive = zipfile.ZipFile(_ShortReads(file, self.sizes))
                 self.take_all(in_zip(archive), f"{path}/", zips)
+                self.small.choose()
         except _Damaged as damage:
+            self.small.drop(f"{path}/")
             # What was read before the damage must not pass for the whole of it.
             self.files = {name: data for name, data in self.files.items() if not name.startswith(f"{path}/")}
             self.broken_zips.append(str(damage))
@@ -153,6 +164,15 @@ class _Reader:
                         break
                     copy.write(piece)  # a full disk is not the student's fault
                 yield copy
+
+
+def _read_or_skip(node: Node) -> bytes | None:
+    assert node.open
+    try:
+        with node.open() as file:
+            return file.read(node.size + 1)
+    except (Unreadable, *_DAMAGE):
+        return None
 
 
 class _ShortReads:

@@ -23,7 +23,7 @@ _LONGEST_NAME = 200  # in bytes, which leaves room for a number and an extension
 @dataclass(frozen=True)
 class Submission:
     student: str  # unique, and fit to be a file's name
-    read: Callable[[], dict[str, bytes]]  # the Python files, by their path within it; raises Unreadable
+    read: Callable[[], dict[str, bytes]]  # its Python and small files, by path; raises Unreadable
     late: bool | None = None
     lms_id: str | None = None
     lms_folder: str | None = None
