@@ -1,5 +1,6 @@
 """Files as people save them."""
 
+import gzip
 import os
 import struct
 import tracemalloc
@@ -14,6 +15,7 @@ from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.reading import read_submission
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import find_submissions
+from tests.classroom.packing import patched, tarred
 from tests.classroom.samples import HALF, RIGHT, STUB, grades, scores, zipped
 from tests.support import read_result, rnnlab, snapshot, write
 
@@ -56,12 +58,14 @@ def test_every_way_of_saving_gets_the_same_marks(grade, tiny_release, tmp_path):
     for name, files in ways.items():
         write(tmp_path / "class" / name, files)
         write(tmp_path / "class", {f"{name} zipped.zip": zipped(files)})
+    for suffix, packing in {"tar": "", "tar.gz": "gz", "TGZ": "gz", "tar.bz2": "bz2", "tar.xz": "xz"}.items():
+        write(tmp_path / "class", {f"as {suffix.replace('.', ' ')}.{suffix}": tarred(WORK | JUNK, packing)})
     for name, path in {"backslashes": "exercises\\parameters.py", "dot": "./exercises/parameters.py"}.items():
         write(tmp_path / "class", {f"{name}.zip": zipped({path: RIGHT})})
     (tmp_path / "class/junk/my env/bin/python").symlink_to(os.__file__)
     (tmp_path / "class/junk/my env/lib64").symlink_to("lib")
     grade(tmp_path / "class", tmp_path / "out")
-    assert len(scores(tmp_path / "out")) == 2 * len(ways) + 2
+    assert len(scores(tmp_path / "out")) == 2 * len(ways) + 7
     assert {name: row for name, row in grades(tmp_path / "out").items() if row["score"] != "8.0" or "note" in row} == {}
 
 
@@ -104,13 +108,6 @@ def test_a_later_namesake_does_not_take_over_a_name(grade, tmp_path):
     assert scores(tmp_path / "out") == {"ada": 8, "Ada (2)": 4}
 
 
-def patched(archive, offset, layout, value):
-    """The zip with one field of its first entry changed in the central directory."""
-    data = bytearray(archive)
-    struct.pack_into(layout, data, archive.index(b"PK\1\2") + offset, value)
-    return bytes(data)
-
-
 def link_in_a_zip():
     info = zipfile.ZipInfo("parameters.py")
     info.external_attr = 0o120777 << 16
@@ -130,7 +127,7 @@ def refused_files():
         "secret.zip": (patched(zipped(WORK), 8, "<H", 1), "encrypted"),
         "bzip.zip": (zipped(WORK, zipfile.ZIP_BZIP2), "unusual method"),
         "essay.pdf": (b"%PDF", "only essay.pdf"),
-        "packed.rar": (b"Rar!", "only packed.rar"),
+        "packed.rar": (b"Rar!", "packed.rar is a kind of file that cannot be read"),
         "notebook/work.ipynb": ("{}", "only work.ipynb"),
         "other/homework2.py": ("x = 1", "none of the modules"),
         "climber.zip": (zipped(WORK | {"../escaped.py": ""}), "../"),
@@ -140,6 +137,8 @@ def refused_files():
         "wordy/parameters.py": (RIGHT + "#" * 2**20, "more than 1 MB"),
         "many.zip": (zipped(WORK | {f"{n}.txt": "" for n in range(50)}), "more than 50 files"),
         "liar.zip": (patched(zipped({"parameters.py": RIGHT + "#" * 2**22}), 24, "<I", len(RIGHT)), "damaged"),
+        "bomb.tgz": (gzip.compress(bytes(65 * 2**20), 1), "tars may hold 64 MB"),
+        "short.tar": (tarred(WORK | {"later.py": ""}, "")[: 512 + len(RIGHT) // 512 * 512 + 600], "cut short"),
         "doll.zip": (deep, "other zips"),
         "abyss.zip": (zipped({"a/" * 5000 + "parameters.py": RIGHT}), "nested more than"),
     }
@@ -208,13 +207,16 @@ def test_a_small_file_that_will_not_open_is_skipped(tmp_path):
 NESTED = zipped({"a/parameters.py": "x = 1", "é.zip": zipped({"b.py": "y = 2"})}, zipfile.ZIP_STORED)
 
 
-@settings(max_examples=300)
-@given(st.lists(st.tuples(st.integers(0, len(NESTED) - 1), st.integers(0, 255)), max_size=4))
-def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path_factory, damage):
-    data = bytearray(NESTED)
+@pytest.mark.parametrize(
+    ("name", "whole"), [("bad.zip", NESTED), ("bad.txz", tarred({"a.py": "x = 1"}, "xz"))], ids=["zip", "tar"]
+)
+@settings(max_examples=200)
+@given(damage=st.lists(st.tuples(st.integers(0, len(NESTED) - 1), st.integers(0, 255)), max_size=4))
+def test_a_damaged_archive_is_read_rightly_or_refused(tmp_path_factory, name, whole, damage):
+    data = bytearray(whole)
     for position, byte in damage:
-        data[position] = byte
-    path = write(tmp_path_factory.getbasetemp(), {"damaged.zip": bytes(data)}) / "damaged.zip"
+        data[position % len(data)] = byte
+    path = write(tmp_path_factory.getbasetemp(), {name: bytes(data)}) / name
     try:
         files = read_submission(path, Sizes())
     except Unreadable:

@@ -11,6 +11,7 @@ from rnnlab.intake.kinds import CANVAS_NAME, MOODLE_NAME, Kind
 from rnnlab.intake.nodes import FILE, FOLDER, Node
 
 _HANDED_IN_AGAIN = re.compile(r"-\d+(?=\.\w+$)")
+_NUMBER_FIRST = re.compile(r"\d+_")
 _EXTENSION = re.compile(r"(?<=.)(\.tar)?\.\w{1,5}$", re.IGNORECASE)
 
 
@@ -60,6 +61,12 @@ def _canvas(entries: list[tuple[Node, re.Match[str]]]) -> list[Bundle]:
             for name, count in versions.items()
             if count > 1
         ]
+    # In team_1_101_9001_work.zip beside team_2_…, the user may be 101 and not 1. No stranger shall get the mark.
+    numbered = [each for each in bundles.values() if all(_NUMBER_FIRST.match(node.name) for node in each.nodes)]
+    namesakes = Counter(bundle.name.rpartition("_")[0] for bundle in numbered)
+    for bundle in numbered:
+        if namesakes[bundle.name.rpartition("_")[0]] > 1:
+            bundle.lms_id = None
     return list(bundles.values())
 
 
@@ -73,11 +80,11 @@ def _plain(nodes: list[Node]) -> list[Bundle]:
     """A file whose name is taken, as ada.zip's is beside ada/, keeps its extension."""
     bundles: list[Bundle] = []
     first: dict[str, Bundle] = {}
-    for node in sorted(nodes, key=lambda node: (node.kind != FOLDER, not node.is_zip)):
+    for node in sorted(nodes, key=lambda node: (node.kind != FOLDER, not node.is_archive)):
         bundles.append(bundle := plain_bundle(node))
         if (twin := first.setdefault(bundle.name, bundle)) is not bundle:
             bundle.name = node.name
-            if node.is_zip:
+            if node.is_archive:
                 doubt = f"{twin.name} and {node.name} may be one student's; keep only the one that counts"
                 twin.doubts.append(doubt)
                 bundle.doubts.append(doubt)

@@ -1,5 +1,6 @@
 """Opens a folder of submissions or an LMS's download, and decides which kind it is."""
 
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Collection
@@ -12,6 +13,7 @@ from rnnlab.intake.nodes import FILE, FOLDER, Node, in_zip, is_environment, on_d
 
 _EXPECTED = "SUBMISSIONS holds one folder or zip for each student, or is a Canvas or Moodle download"
 _SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_DATE = re.compile(r"20\d\d_\d\d?_\d\d?_|\d\d?_\d\d?_20\d\d_")
 _MOST_WRAPPERS = 3
 
 
@@ -56,13 +58,14 @@ def _kind_of(entries: list[Node], fitting: dict[Kind, list[Node]]) -> Kind | Non
 def _with_own_numbers(files: list[Node]) -> int:
     """In Canvas a user and an attachment each have a number of their own. In ada_2027_01_work.zip they are a date."""
     matches = [match for node in files if (match := CANVAS_NAME.fullmatch(node.name))]
+    matches = [match for match in matches if not _DATE.match(match[0])]
     names = Counter(number for _, number in {match.group("name", "id") for match in matches})
     uses = Counter(match["attachment"] or match[0] for match in matches)
     return sum(names[match["id"]] == 1 == uses[match["attachment"] or match[0]] for match in matches)
 
 
 def _may_hold_files(node: Node) -> bool:
-    return node.kind == FOLDER or node.is_zip
+    return node.kind == FOLDER or node.is_archive
 
 
 def _levels(source: Path, ignored: Collection[Path]) -> list[list[Node]]:
@@ -92,8 +95,13 @@ def _inside(node: Node, ignored: Collection[Path]) -> list[Node] | None:
         each
         for each in nodes
         if each.path not in ignored and each.name.lower() not in _SYSTEM_FILES
-        if not each.name.startswith(".") or each.name == ".."
+        # In Moodle, someone who has one name may have "." for the other.
+        if not each.name.startswith(".") or each.name == ".." or _is_moodles(each.name)
     ]
+
+
+def _is_moodles(name: str) -> bool:
+    return bool(MOODLE_NAME.fullmatch(name)) and not name.startswith("._")  # macOS's shadow of a file
 
 
 def _holds_work(nodes: list[Node]) -> bool:
@@ -104,7 +112,7 @@ def _is_one_students(nodes: list[Node]) -> bool:
     if not _holds_work(nodes):
         return False
     folders = {node.name.lower() for node in nodes if node.kind == FOLDER and not _is_only_environment(node)}
-    others = (folders | {node.name.lower() for node in nodes if node.is_zip}) - {"exercises", "exercises.zip"}
+    others = (folders | {node.name.lower() for node in nodes if node.is_archive}) - {"exercises", "exercises.zip"}
     if "exercises" in folders and ("grading_tests" in folders or not others):
         return True
     return sum(node.kind == FILE and is_python(node.name) for node in nodes) > len(others)

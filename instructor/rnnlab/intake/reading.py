@@ -1,87 +1,101 @@
 """Reads the Python files and the small files of one submission, in bounded time and memory whatever it holds."""
 
-import io
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import re
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import IO, Any
+from pathlib import Path, PurePosixPath
 
 from autograder.judge import Ground, Modules, Release, find_modules, is_data, is_junk, is_python
+from rnnlab.intake import documents
+from rnnlab.intake.archives import DAMAGE, Archives, Damaged, blaming
 from rnnlab.intake.bundles import Bundle, plain_bundle
-from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, in_zip, is_environment, on_disk
-from rnnlab.intake.sizes import Sizes
+from rnnlab.intake.handed_in import HandedIn, Unread
+from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, is_environment, on_disk
+from rnnlab.intake.sizes import MEGABYTE, Sizes
 from rnnlab.intake.small_files import SmallFiles
+from rnnlab.intake.unmarked_work import holds_for_unmarked_work
 
-MEGABYTE = 2**20
-MOST_ZIPS_DEEP = 3
+MOST_ARCHIVES_DEEP = 3
 MOST_FOLDERS_DEEP = 40
+MOST_DOCUMENT_MEGABYTES = 100
+MOST_ARCHIVES_OVER_A_LIMIT = 3  # each may have cost as much time as a whole submission
 
 _ENVIRONMENT_PARTS = {"bin", "conda-meta", "dlls", "etc", "include", "lib", "lib64", "library", "libs", "man"}
 _ENVIRONMENT_PARTS |= {"sbin", "scripts", "share", "ssl", "tools"}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
+# Archives and documents that nothing here opens. One packed file of data, such as words.csv.gz, is none.
+_CLOSED = re.compile(
+    r"(\.(7z|rar|zipx|z01|001|cab|dmg|iso|sitx?|tbz|tzst|doc|rtf|pages)"
+    r"|(^[^.]*|\.(tar|py|ipynb|zip))\.(gz|bz2|xz|zst|lz4?|lzma|z))$",
+    re.IGNORECASE,
+)
 
 
-class _Damaged(Unreadable):
-    """A file that will not open. Unlike a limit that was passed, this says nothing about the other files."""
-
-
-def read_submission(path: Path, sizes: Sizes) -> dict[str, bytes]:
-    """The files of one student's folder or zip. Raises Unreadable."""
+def read_submission(path: Path, sizes: Sizes) -> HandedIn:
+    """The files of one student's folder or archive. Raises Unreadable."""
     if not path.exists():
         raise Unreadable(f"{path} does not exist")
     return read_bundle(plain_bundle(on_disk(path.resolve())), sizes, nullcontext())
 
 
-def read_bundle(bundle: Bundle, sizes: Sizes, lock: AbstractContextManager[object]) -> dict[str, bytes]:
+def read_bundle(bundle: Bundle, sizes: Sizes, lock: AbstractContextManager[object]) -> HandedIn:
+    reader = _Reader(sizes)
     with lock:
         try:
             nodes = [each for node in bundle.nodes for each in ([node] if node.name else node.children())]
         except OSError as error:
             raise Unreadable(f"its folder cannot be read: {error.strerror}") from None
-        files = _files_under(nodes, sizes)
-    if len(nodes) == 1 and nodes[0].is_zip:  # so that a zip and the folder that it was made from read the same
-        return {path.partition("/")[2]: data for path, data in files.items()}
-    return files
+        reader.take_all(nodes, "", 0)
+        reader.require_python()
+        reader.small.choose()
+    # So that an archive and the folder that it was made from read the same.
+    around = f"{nodes[0].name}/" if len(nodes) == 1 and nodes[0].is_archive else ""
+    reader.found.update({path.removeprefix(around): data for path, data in (reader.python | reader.small.kept).items()})
+    return reader.found
 
 
 def require_modules(release: Release, files: dict[str, bytes]) -> Modules:
-    """Raises Unreadable if there are none: the wrong upload is not a zero."""
+    """Raises Unreadable if there are none: the wrong upload is not a zero. `files` are as reading gave them."""
     modules = find_modules(files, release.manifest.points)
     if not modules.files and not modules.undecided:
-        raise Unreadable(f"it holds none of the modules, such as {release.units[0]}.py")
+        causes = [each.cause for each in files.unread + files.links] if isinstance(files, HandedIn) else []
+        raise Unreadable("; ".join([f"it holds none of the modules, such as {release.units[0]}.py", *causes[:1]]))
     if not modules.files and modules.holds and all(hold.ground is Ground.UNREADABLE for hold in modules.holds):
         raise Unreadable("; ".join(hold.cause for hold in modules.holds))
+    if isinstance(files, HandedIn):
+        modules.holds += holds_for_unmarked_work(release, files, modules)
     return modules
 
 
-def _files_under(nodes: list[Node], sizes: Sizes) -> dict[str, bytes]:
-    """The Python files and the small files in and under these nodes, by path. A zip counts as a folder."""
-    reader = _Reader(sizes)
-    reader.take_all(nodes, "", 0)
-    # A broken zip might be the work itself, unless that lies in its proper place beside it.
-    if reader.broken_zips and not any("/exercises/" in f"/{path.lower()}" for path in reader.files):
-        raise Unreadable(reader.broken_zips[0])
-    if not reader.files:
-        seen = ", ".join(reader.others[:3]) + (" and more" if len(reader.others) > 3 else "")
-        raise Unreadable(f"it holds no .py files, only {seen}" if seen else "it is empty")
-    reader.small.choose()
-    return reader.files | reader.small.kept
+@dataclass
+class _Tally:
+    files: int = 0
+    bytes: int = 0
+    python_bytes: int = 0
 
 
 class _Reader:
-    def __init__(self, sizes: Sizes) -> None:
-        self.sizes = sizes
-        self.files: dict[str, bytes] = {}
-        self.small = SmallFiles()
-        self.others: list[str] = []
-        self.broken_zips: list[str] = []
-        self._count = self._bytes = self._python_bytes = self._copied_bytes = 0
+    """An archive counts as a folder."""
 
-    def take_all(self, nodes: list[Node], folder: str, zips: int) -> None:
+    def __init__(self, sizes: Sizes) -> None:
+        self.sizes, self.archives = sizes, Archives(sizes)
+        self.found, self.small = HandedIn(), SmallFiles()
+        self.python: dict[str, bytes] = {}
+        self._skipped: list[str] = []
+        self._tally = _Tally()
+        self._room_for_documents = MOST_DOCUMENT_MEGABYTES * MEGABYTE
+        self._over_a_limit = 0
+
+    def require_python(self) -> None:
+        if self.python:
+            return
+        if unread := self.found.unread or self.found.links:
+            raise Unreadable(unread[0].cause)
+        names = [path.rpartition("/")[2] for path in self.found.others[:4]] + self._skipped
+        seen = ", ".join(names[:3]) + (" and more" if len(names) > 3 else "")
+        raise Unreadable(f"it holds no .py files, only {seen}" if seen else "it is empty")
+
+    def take_all(self, nodes: list[Node], folder: str, depth: int) -> None:
         if folder.count("/") > MOST_FOLDERS_DEEP:
             raise Unreadable(f"its folders are nested more than {MOST_FOLDERS_DEEP} deep")
         environment = is_environment(nodes)
@@ -89,114 +103,86 @@ class _Reader:
             if node.name == "..":
                 raise Unreadable("it holds a path that leads out of it, through ../")
             if not is_junk(node.name) and not (environment and node.name.lower() in _ENVIRONMENT_PARTS):
-                self._take(node, folder + node.name, zips)
-            elif len(self.others) < 4:
-                self.others.append(node.name)
+                self._take(node, folder + node.name, depth)
+            elif len(self._skipped) < 4:
+                self._skipped.append(node.name)
 
-    def _take(self, node: Node, path: str, zips: int) -> None:
-        self._count += 1
-        if self._count > self.sizes.files:
+    def _take(self, node: Node, path: str, depth: int) -> None:
+        self._tally.files += 1
+        if self._tally.files > self.sizes.files:
             raise Unreadable(f"it holds more than {self.sizes.files:,} files (--max-files)")
         if node.kind == FOLDER:
-            with _blaming(path):
+            with blaming(path):
                 children = node.children()
-            self.take_all(children, f"{path}/", zips)
+            self.take_all(children, f"{path}/", depth)
         elif node.kind != FILE:
-            raise Unreadable(f"{path} is a {node.kind}, and only plain files are read")
-        elif node.is_zip:
-            self._take_zip(node, path, zips + 1)
+            self.found.links.append(Unread(f"{path} is a {node.kind}, and only plain files are read", (node.name,)))
+        elif node.is_archive:
+            self._take_archive(node, path, depth + 1)
+        elif _CLOSED.search(node.name):
+            cause = f"{path} is a kind of file that cannot be read; hand in the .py files, loose or in a zip"
+            self.found.unread.append(Unread(cause, (node.name,)))
         else:
-            self._bytes += node.size
-            self._require_room(self._bytes)
-            if is_python(node.name):
-                self._take_python(node, path)
-                return
-            if is_data(node.name, node.size):
-                self.small.offer(path, node.size, partial(_read_or_skip, node))
-            if len(self.others) < 4:
-                self.others.append(node.name)
-
-    def _require_room(self, size: int) -> None:
-        if size > self.sizes.megabytes * MEGABYTE:
-            raise Unreadable(f"it holds more than {self.sizes.megabytes:,} MB (--max-size)")
+            self._tally.bytes += node.size
+            if self._tally.bytes > self.sizes.megabytes * MEGABYTE:
+                raise Unreadable(f"it holds more than {self.sizes.megabytes:,} MB (--max-size)")
+            (self._take_python if is_python(node.name) else self._take_other)(node, path)
 
     def _take_python(self, node: Node, path: str) -> None:
-        self._python_bytes += node.size
-        if self._python_bytes > self.sizes.python_megabytes * MEGABYTE:
+        self._tally.python_bytes += node.size
+        if self._tally.python_bytes > self.sizes.python_megabytes * MEGABYTE:
             raise Unreadable(f"its .py files hold more than {self.sizes.python_megabytes:,} MB (--max-python-size)")
-        assert node.open
-        with _blaming(path), node.open() as file:
-            data = file.read(node.size + 1)  # never more than it declared; a zip that lied fails its checksum
-        if self.files.setdefault(path, data) != data:
+        with blaming(path):
+            data = _content(node)
+        if self.python.setdefault(path, data) != data:
             raise Unreadable(f"it holds two different files called {path}")
 
-    def _take_zip(self, node: Node, path: str, zips: int) -> None:
+    def _take_other(self, node: Node, path: str) -> None:
+        self.found.others.append(path)
+        if is_data(node.name, node.size):
+            self.small.offer(path, node.size, partial(_content_or_none, node))
+        if (suffix := PurePosixPath(node.name).suffix.lower()) in documents.SUFFIXES and node.size:
+            try:
+                with blaming(path):
+                    if node.size > self._room_for_documents:
+                        raise Unreadable(f"documents and notebooks are searched up to {MOST_DOCUMENT_MEGABYTES} MB")
+                    self._room_for_documents -= node.size
+                    self.found.texts[path] = documents.text_of(suffix, _content(node))
+                    self._room_for_documents -= len(self.found.texts[path])
+            except Damaged as damage:
+                self.found.unread.append(Unread(str(damage), ()))
+
+    def _take_archive(self, node: Node, path: str, depth: int) -> None:
+        tally, known = replace(self._tally), len(self.python)
+        listed: list[str] = []
         try:
-            if zips > MOST_ZIPS_DEEP:
-                raise _Damaged(f"{path} lies in more than {MOST_ZIPS_DEEP - 1} other zips")
-            with self._seekable(node, path) as file:
-                with _blaming(path):
-                    archive = zipfile.ZipFile(_ShortReads(file, self.sizes))
-                self.take_all(in_zip(archive), f"{path}/", zips)
+            if depth > MOST_ARCHIVES_DEEP:
+                raise Damaged(f"{path} lies in more than {MOST_ARCHIVES_DEEP - 1} other zips or tars")
+            with self.archives.opened(node, path) as (nodes, listed):
+                self.take_all(nodes, f"{path}/", depth)
                 self.small.choose()
-        except _Damaged as damage:
+        except Unreadable as cause:
+            if not isinstance(cause, Damaged):
+                self._over_a_limit += 1
+                if self._over_a_limit > MOST_ARCHIVES_OVER_A_LIMIT:
+                    raise
+                self._tally, cause = tally, Damaged(f"{path} cannot be read: {cause}")
+            # What was read before the trouble must not pass for the whole of it.
+            while len(self.python) > known:
+                self.python.popitem()
             self.small.drop(f"{path}/")
-            # What was read before the damage must not pass for the whole of it.
-            self.files = {name: data for name, data in self.files.items() if not name.startswith(f"{path}/")}
-            self.broken_zips.append(str(damage))
-
-    @contextmanager
-    def _seekable(self, node: Node, path: str) -> Iterator[IO[bytes]]:
-        assert node.open
-        with _blaming(path):
-            file = node.open()
-        with file:
-            if node.path:
-                yield file
-                return
-            self._copied_bytes += node.size
-            self._require_room(self._copied_bytes)
-            with io.BytesIO() if node.size < 16 * MEGABYTE else tempfile.TemporaryFile() as copy:
-                while True:
-                    with _blaming(path):
-                        piece = file.read(MEGABYTE)
-                    if not piece:
-                        break
-                    copy.write(piece)  # a full disk is not the student's fault
-                yield copy
+            names = (name.replace("\\", "/").rpartition("/")[2] for name in listed if is_python(name))
+            self.found.unread.append(Unread(str(cause), (node.name, *names)))
 
 
-def _read_or_skip(node: Node) -> bytes | None:
+def _content(node: Node) -> bytes:
     assert node.open
+    with node.open() as file:
+        return file.read(node.size + 1)  # never more than it declared; a zip that lied fails its checksum
+
+
+def _content_or_none(node: Node) -> bytes | None:
     try:
-        with node.open() as file:
-            return file.read(node.size + 1)
-    except (Unreadable, *_DAMAGE):
+        return _content(node)
+    except (Unreadable, *DAMAGE):
         return None
-
-
-class _ShortReads:
-    """zipfile takes in a zip's whole list of files with one read. This refuses a list of millions before that."""
-
-    def __init__(self, file: IO[bytes], sizes: Sizes) -> None:
-        self._file = file
-        self._most = max(300 * max(sizes.files, Sizes.files), (sizes.python_megabytes + 1) * MEGABYTE)
-
-    def read(self, size: int = -1) -> bytes:
-        if size > self._most:
-            raise Unreadable("it lists too many files (--max-files)")
-        return self._file.read(size)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._file, name)
-
-
-@contextmanager
-def _blaming(path: str) -> Iterator[None]:
-    try:
-        yield
-    except Unreadable as cause:
-        raise _Damaged(f"{path} cannot be read: {cause}") from None
-    except _DAMAGE as error:
-        cause_text = error.strerror if isinstance(error, PermissionError) else "it is damaged, cut short or no real zip"
-        raise _Damaged(f"{path} cannot be read: {cause_text}") from None

@@ -1,0 +1,21 @@
+"""What reading a submission gives."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Unread:
+    """An archive, a document or a link whose content is unknown."""
+
+    cause: str  # a sentence that starts with its path
+    names: tuple[str, ...]  # its own, then those that it lists
+
+
+class HandedIn(dict[str, bytes]):
+    """A submission's Python files and small files by path, and what else there was."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}  # of notebooks and documents, by path
+        self.unread: list[Unread] = []
+        self.links: list[Unread] = []  # also pipes, sockets and devices
+        self.others: list[str] = []  # the paths of all files that are not Python
