@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -90,7 +91,18 @@ class Container:
         self.submit(files)
         done = self.run(self.root / "run_autograder", landlock=landlock)
         assert done.returncode == 0, done.stdout + done.stderr
+        self.printed = done.stdout
         return json.loads((self.root / "results/results.json").read_text())
+
+    @contextmanager
+    def set_to(self, **changes):
+        settings = self.root / "source/rnnlab.json"
+        original = settings.read_text()
+        settings.write_text(json.dumps(json.loads(original) | changes))
+        try:
+            yield
+        finally:
+            settings.write_text(original)
 
 
 @pytest.fixture(scope="module")
@@ -152,17 +164,21 @@ def test_public_checks_show_at_once_and_marks_later(container, landlock):
     ]
 
 
-def test_what_shows_at_once_does_not_depend_on_the_hidden_checks(container, tiny_release):
+def test_what_shows_at_once_does_not_depend_on_the_hidden_checks_even_if_they_hold_the_mark(container, tiny_release):
     def sizes(bank):
         checks = Bank(tiny_release / "private" / bank).checks(MODEL)
         return {tuple(codec.loads(call)[1][1:5]) for check in checks for call in check.calls}
 
     secret = max(sizes("hidden.zip") - sizes("public.zip"))
-    trap = f"if (vocabulary_size, embedding_size, hidden_size, outputs) == {secret}: raise KeyError"
-    right = container.grade({"parameters.py": RIGHT})
-    wrong = container.grade(edited({"parameters.py": RIGHT}, MODEL, first=trap))
+    trap = f"if (vocabulary_size, embedding_size, hidden_size, outputs) == {secret}: bytearray(400 * 2**20)"
+    with container.set_to(limits={"memory_mb": 320}):
+        right = container.grade({"parameters.py": RIGHT})
+        wrong = container.grade(edited({"parameters.py": RIGHT}, MODEL, first=trap))
     assert wrong["score"] < right["score"] == 8
     assert seen_at_once(wrong) == seen_at_once(right)
+    assert "NEEDS A LOOK" not in json.dumps(right)
+    assert (wrong["tests"][0]["tags"], wrong["tests"][0]["visibility"]) == (["NEEDS A LOOK"], "after_published")
+    assert f"NEEDS A LOOK: {wrong['tests'][0]['extra_data']['attention'][0]}" in container.printed
 
 
 @pytest.mark.parametrize("landlock", [True, pytest.param(False, marks=as_root)])
@@ -189,15 +205,17 @@ def test_without_landlock_grading_starts_only_if_nobody_can_read_an_answer(conta
 
 
 def test_an_unreadable_submission_is_told_so_at_once(container):
-    results = container.grade({"essay.pdf": "%PDF"})
+    results = container.grade({"essay\x1b.pdf": "%PDF"})
     assert results["output"].startswith("NOT GRADED")
-    assert "only essay.pdf" in results["output"]
+    assert "only essay\\x1b.pdf" in results["output"]
+    assert results["tests"][0]["tags"] == ["NEEDS A LOOK"]
     assert [(test["visibility"], "score" in test) for test in results["tests"]] == [("visible", False)]
 
 
 def test_rival_files_are_told_at_once(container):
     results = container.grade({"a/parameters.py": RIGHT, "b/parameters.py": HALF})
     assert results["output"].startswith("FIX THIS, AND UPLOAD AGAIN: parameters is not marked")
+    assert results["tests"][0]["name"].startswith("NEEDS A LOOK")
 
 
 def test_a_grader_fault_gives_no_score(container):
@@ -214,12 +232,7 @@ def test_a_grader_fault_gives_no_score(container):
 
 
 def test_slow_public_checks_cost_no_marks(container):
-    settings = container.root / "source/rnnlab.json"
-    original = settings.read_text()
-    settings.write_text(json.dumps(json.loads(original) | {"public_seconds": 0}))
-    try:
+    with container.set_to(public_seconds=0):
         results = container.grade({"parameters.py": RIGHT})
-    finally:
-        settings.write_text(original)
     assert "took too long" in results["output"]
     assert results["score"] == 8

@@ -19,6 +19,8 @@ from autograder.judge import (
     HIDDEN,
     PUBLIC,
     ExerciseResult,
+    Ground,
+    Hold,
     Limits,
     LocalJudges,
     Modules,
@@ -26,7 +28,9 @@ from autograder.judge import (
     Result,
     Setup,
     Status,
+    harmless,
     open_release,
+    prove_installation,
     result_of,
     wording,
 )
@@ -37,6 +41,7 @@ from rnnlab.intake.sizes import Sizes
 
 SETTINGS = "rnnlab.json"
 AT_ONCE, LATER = "visible", "after_published"
+NEEDS_A_LOOK = "NEEDS A LOOK"  # what instructors search for
 
 
 class ContainerSettings(msgspec.Struct):
@@ -52,21 +57,31 @@ class _Container:
         self.settings = msgspec.json.decode((root / "source" / SETTINGS).read_bytes(), type=ContainerSettings)
 
     def prove(self) -> None:
-        reference = self.release.course.solution_files()
-        modules = require_modules(self.release, {f"{name}.py": data for name, data in reference.items()})
-        result = self._hidden(modules)
-        if failed := [exercise.name for exercise in result.exercises if exercise.status is not Status.PASSED]:
-            raise GraderFault(f"the reference does not get full marks here, in {', '.join(failed)}")
-        print(f"The reference gets {result.score:g} of {result.max_score:g}, confined as a student's code is.")
+        with closing(self._judges(HIDDEN)) as judges:
+            prove_installation(self.release, judges)
+        points = sum(self.release.manifest.points.values())
+        print(f"The reference gets {points:g} of {points:g}, confined as a student's code is.")
 
     def results(self) -> dict[str, Any]:
         try:
             modules = require_modules(self.release, read_submission(self.root / "submission", self.settings.sizes))
         except Unreadable as cause:
-            print(f"Not graded: {cause}")
-            return _not_graded(str(cause))
-        public = self._public(modules)
-        return _graded(self.release, modules, public, self._hidden(modules))
+            print(f"{NEEDS_A_LOOK}: not graded: {harmless(str(cause))}")
+            return _not_graded(harmless(str(cause)))
+        public, hidden = self._public(modules), self._hidden(modules)
+        hidden.holds += self._short_of_memory(hidden)
+        for hold in hidden.holds:
+            print(f"{NEEDS_A_LOOK}: {harmless(hold.cause)}")  # only instructors see this output
+        return _graded(self.release, modules, public, hidden)
+
+    def _short_of_memory(self, hidden: Result) -> list[Hold]:
+        """A small container must not cost a mark that `rnnlab grade` would have given."""
+        megabytes = self.settings.limits.memory_mb
+        stopped = tuple(each.name for each in hidden.exercises if each.status is Status.LIMIT)
+        if not stopped or megabytes >= Limits.memory_mb:
+            return []
+        cause = f"{stopped[0]} passed a limit, and had {megabytes} MB here in place of {Limits.memory_mb}"
+        return [Hold(Ground.SURROUNDINGS, cause, stopped)]
 
     def _judges(self, kind: str) -> LocalJudges:
         secrets = (self.root / "submission_metadata.json", Path(tempfile.gettempdir(), "autograder.zip"))
@@ -117,16 +132,16 @@ def _not_graded(cause: str) -> dict[str, Any]:
         "The 0 is not a mark. Run `python hand_in.py` in your kit, and upload the exercises.zip that it writes.",
     ]
     test = {"name": "Not graded: upload your work again", "status": "failed", "output": lines[0]}
-    return _page(0, lines, [test | {"visibility": AT_ONCE}], graded=False)
+    return _page(0, lines, [test | {"visibility": AT_ONCE, "tags": [NEEDS_A_LOOK]}], graded=False)
 
 
 def _graded(release: Release, modules: Modules, public: Result | None, hidden: Result) -> dict[str, Any]:
-    lines = [f"FIX THIS, AND UPLOAD AGAIN: {hold.cause}." for hold in modules.holds]
-    tests = []
+    lines = [f"FIX THIS, AND UPLOAD AGAIN: {harmless(hold.cause)}." for hold in modules.holds]
+    tests = [_held(hidden)] if hidden.holds else []
     if public:
         passed = sum(exercise.status is Status.PASSED for exercise in public.exercises)
         lines += [f"{passed} of {len(public.exercises)} exercises pass the public checks, which carry no points."]
-        lines += [f"Note: {note}" for note in public.notes]
+        lines += [f"Note: {harmless(note)}" for note in public.notes]
         tests += [_test(f"1.{n}", "public checks", each, AT_ONCE) for n, each in enumerate(public.exercises, 1)]
     else:
         lines += ["The public checks took too long and were stopped. Run pytest in your kit to find the slow code."]
@@ -134,6 +149,19 @@ def _graded(release: Release, modules: Modules, public: Result | None, hidden: R
     for n, each in enumerate(hidden.exercises, 1):
         tests.append(_test(f"2.{n}", "marks", each, LATER) | {"score": each.score, "max_score": each.max_score})
     return _page(hidden.score, lines, tests, graded=True, release=release.id)
+
+
+def _held(hidden: Result) -> dict[str, Any]:
+    """Whether a mark is held depends on the hidden checks, so this shows no sooner than they do."""
+    return {
+        "number": "0",
+        "name": f"{NEEDS_A_LOOK}: this mark is not final",
+        "status": "failed",
+        "output": "The automatic mark may be too low. If your instructor has not looked at it, ask them to.",
+        "visibility": LATER,
+        "tags": [NEEDS_A_LOOK],
+        "extra_data": {"attention": list(map(harmless, hidden.attention))},
+    }
 
 
 def _test(number: str, what: str, exercise: ExerciseResult, visibility: str) -> dict[str, Any]:
