@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from autograder.errors import Unusable
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import find_submissions
 from tests.classroom.samples import HALF, RIGHT, grades, scores, zipped
@@ -98,6 +99,14 @@ def test_a_bad_path_in_a_download_costs_one_student(grade, tmp_path):
 def test_who_is_who(tmp_path, names, expected):
     _, found = find_submissions(write(tmp_path, dict.fromkeys(names, "")), Sizes())
     assert {each.student: each.lms_id for each in found} == expected
+
+
+@pytest.mark.parametrize("download", [CANVAS, MOODLE])
+@pytest.mark.parametrize("beside", ["gradebook.csv", "submissions (1).zip"])
+def test_a_download_among_other_things_is_not_taken_for_a_student(tmp_path, download, beside):
+    write(tmp_path, {"submissions.zip": zipped(download), beside: zipped(download)})
+    with pytest.raises(Unusable, match="download of a whole class"):
+        find_submissions(tmp_path, Sizes())
 
 
 def test_the_kind_is_told_and_an_option_names_it(tiny_release, tmp_path):

@@ -15,6 +15,7 @@ _EXPECTED = "SUBMISSIONS holds one folder or zip for each student, or is a Canva
 _SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _DATE = re.compile(r"20\d\d_\d\d?_\d\d?_|\d\d?_\d\d?_20\d\d_")
 _MOST_WRAPPERS = 3
+_FEW = 5  # so few folders and zips may be downloads that were kept together, and not students
 
 
 def open_class(source: Path, ignored: Collection[Path], wanted: Kind | None) -> tuple[Kind, list[Node]]:
@@ -33,9 +34,12 @@ def open_class(source: Path, ignored: Collection[Path], wanted: Kind | None) -> 
     # A class may have been zipped with the folder around it.
     wrapped = source.is_file() and len(levels[-1]) > 1 and not _holds_work(levels[-1])
     entries = levels[-1] if wrapped else levels[0]
+    holders = list(filter(_may_hold_files, entries))
+    if wanted is None and len(holders) <= _FEW and (download := next(filter(_is_download, holders), None)):
+        raise Unusable(f"{download.name} in {source} is a download of a whole class. Name it alone as SUBMISSIONS.")
     if _is_one_students(entries):
         raise Unusable(f"{source} looks like one student's work. {_EXPECTED}: put it in a folder, and name that.")
-    if not any(map(_may_hold_files, entries)):
+    if not holders:
         raise Unusable(f"{source} holds no submissions. {_EXPECTED}.")
     return Kind.FOLDERS, entries
 
@@ -62,6 +66,15 @@ def _with_own_numbers(files: list[Node]) -> int:
     names = Counter(number for _, number in {match.group("name", "id") for match in matches})
     uses = Counter(match["attachment"] or match[0] for match in matches)
     return sum(names[match["id"]] == 1 == uses[match["attachment"] or match[0]] for match in matches)
+
+
+def _is_download(node: Node) -> bool:
+    try:
+        inside = _inside(node, ()) or []
+    except OSError:  # one student's trouble, which is told when their turn comes
+        return False
+    fitting = _fitting(inside)
+    return bool(fitting[Kind.MOODLE]) or (len(fitting[Kind.CANVAS]) == len(inside) and _with_own_numbers(inside) > 1)
 
 
 def _may_hold_files(node: Node) -> bool:
