@@ -11,11 +11,13 @@ from pathlib import Path
 from autograder.errors import Unusable
 
 _BOM = "\ufeff"
+# Control characters, and those that reverse the text. The joiners that Persian and Hindi names need are not among them.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
 
 
 def authored(rows: Iterable[Iterable[str | float]]) -> str:
-    """A CSV of our own, in which a spreadsheet takes no text for a formula."""
+    """A CSV of our own, in which a spreadsheet takes no text for a formula, and a terminal none for a command."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([_cell(value) for value in row] for row in rows)
     return buffer.getvalue()
@@ -24,6 +26,7 @@ def authored(rows: Iterable[Iterable[str | float]]) -> str:
 def _cell(value: str | float) -> str | float:
     if not isinstance(value, str):
         return value
+    value = _CONTROL.sub(lambda found: " " if found[0] in "\t\r\n" else ascii(found[0])[1:-1], value)
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
     return re.sub(r"(^|;)(?=\s*[=+\-@])", r"\1'", value)
 
@@ -83,6 +86,15 @@ class Sheet:
     def set(self, row: Row, column: int, text: str) -> None:
         row.raw += [""] * (column + 1 - len(row.raw))
         row.raw[column] = f'"{text}"' if self.separator in text or row.raw[column].startswith('"') else text
+
+    def only(self, rows: list[Row], columns: list[int]) -> "Sheet":
+        """These rows and columns under the header, each cell as it was."""
+        end = self.header.end
+        header, *body = (
+            Row(row.line, [row.raw[column] if column < len(row.raw) else "" for column in columns], end)
+            for row in (self.header, *rows)
+        )
+        return Sheet(self.path, self.bom, self.separator, [header, *body], header)
 
     def to_bytes(self) -> bytes:
         text = self.bom + "".join(self.separator.join(row.raw) + row.end for row in self.rows)

@@ -24,7 +24,8 @@ def export(stored):
     arguments = "--to=canvas", "--gradebook=gradebook.csv", "--out=new.csv"
     said = rnnlab("export", "graded", *arguments, cwd=stored, status=1).stdout
     assert "rivals: parameters is not marked" in said and "rivals-settled" not in said
-    return {row["SIS Login ID"]: row["RNNs (8)"] for row in rows(stored / "new.csv") if row["SIS Login ID"]}
+    left_out = {row["SIS Login ID"]: "" for row in rows(stored / "gradebook.csv") if row["SIS Login ID"]}
+    return left_out | {row["SIS Login ID"]: row["RNNs (8)"] for row in rows(stored / "new.csv") if row["SIS Login ID"]}
 
 
 def test_the_graded_folder_is_exported_with_all_that_it_held(stored):

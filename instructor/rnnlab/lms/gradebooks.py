@@ -1,7 +1,8 @@
 """Canvas's gradebook and Moodle's grading worksheet: who is in them, and where the assignment's marks go."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
@@ -15,6 +16,9 @@ _ASSIGNMENT = re.compile(r"(.*?)\s?[(（](\d+)[)）]", re.DOTALL)
 _PARTICIPANT = re.compile(r"[^\d@]+?(\d+)\D?")  # "Participant 12", in any language
 _CANVAS_ID = re.compile(r"'?0*(\d+)(?:[.,]0+)?")
 _DECIMAL = re.compile(r"\d+([.,])\d{1,2}")
+_IDENTIFYING = {"student", "lastname", "firstname", "id", "sis user id", "sis login id"}
+_IDENTIFYING |= {"integration id", "root account", "section"}
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,\s])\d{3}(?!\1)([.,]\d+)?")
 
 
@@ -24,6 +28,10 @@ class Person:
     id: str
     name: str
     aliases: list[str]  # what an instructor may have called this student's folder
+    # The rest is Moodle's. Whether a grade is locked or work was submitted can be read in English only.
+    identifier: str = ""
+    locked: bool = False
+    submitted: bool = False
 
 
 @dataclass
@@ -34,17 +42,28 @@ class Gradebook:
     column: int
     points: float
     decimal_mark: str
+    points_row: Row
+    groups: set[str] = field(default_factory=set)  # the cells that may name a Moodle group, in any language
 
     def enter(self, person: Person, score: float) -> None:
         rounded = Decimal(f"{score:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)  # as a student would check it
         self.sheet.set(person.row, self.column, str(rounded).replace(".", self.decimal_mark))
 
+    def upload(self, entered: Iterable[Person]) -> bytes:
+        """Canvas posts every cell that differs from the live one, blanks too. So it gets no cell but our marks."""
+        sheet = self.sheet
+        if self.lms == CANVAS:
+            columns = [column for column, label in enumerate(sheet.header.labels) if label in _IDENTIFYING]
+            rows = sorted((person.row for person in entered), key=lambda row: row.line)
+            sheet = sheet.only([self.points_row, *rows], [*columns, self.column])
+        return _CONTROL.sub(b"_", sheet.to_bytes())
+
 
 def read_gradebook(lms: str, path: Path, column: str | None) -> Gradebook:
-    return (_canvas if lms == CANVAS else _moodle)(lms_sheet(lms, path), column)
+    return (_canvas if lms == CANVAS else _moodle)(_lms_sheet(lms, path), column)
 
 
-def lms_sheet(lms: str, path: Path) -> Sheet:
+def _lms_sheet(lms: str, path: Path) -> Sheet:
     if lms == CANVAS:
         expected = "Canvas's gradebook (Grades, Export) has the columns Student and ID."
         return read_sheet(path, lambda labels: "id" in labels and bool({"student", "lastname"} & {*labels}), expected)
@@ -106,23 +125,29 @@ def _moodle(sheet: Sheet, wanted: str | None) -> Gradebook:
     """Headers are translated, but the order is fixed: the name follows the identifier, the maximum the grade."""
     ids = _identifiers(sheet)
     names = [*_columns(sheet, "full name"), ids + 1][0]
+    changeable, status = _columns(sheet, "grade can be changed"), _columns(sheet, "status")
     people = []
     for row in sheet.body:
         if not (match := _PARTICIPANT.fullmatch(row[ids])):
             raise sheet.fault(row, f"{row[ids]!r} is not an identifier such as 'Participant 12'.")
         emails = [cell for cell in row.cells if "@" in cell and " " not in cell]
         aliases = [row[names], *emails, *(email.partition("@")[0] for email in emails)]
-        people.append(Person(row, match[1], row[names], aliases))
+        locked = any(row[column].lower() == "no" for column in changeable)
+        submitted = any(row[column].lower().startswith("submitted") for column in status)
+        people.append(Person(row, match[1], row[names], aliases, row[ids], locked, submitted))
     column = _grade_column(sheet, wanted)
     maximum = [*_columns(sheet, "maximum grade"), column + 1][0]
     if odd := next((each.row for each in people if each.row[maximum] != people[0].row[maximum]), None):
         raise sheet.fault(odd, f"{sheet.header[maximum]!r} should be the same on every line, as a maximum grade is.")
-    return _gradebook(MOODLE, sheet, people, column, people[0].row, maximum)
+    book = _gradebook(MOODLE, sheet, people, column, people[0].row, maximum)
+    book.groups = {name_key(cell) for each in people for cell in each.row.cells[names + 1 : column]}
+    return book
 
 
 def _grade_column(sheet: Sheet, wanted: str | None) -> int:
-    if (named := sheet.column(name_key(wanted or "grade"))) is not None:
-        return named
+    named, grade = sheet.column(name_key(wanted or "grade")), sheet.column("grade")
+    if grade is not None and named == grade:
+        return grade
     rows = sheet.body
     found = [
         column
@@ -130,6 +155,12 @@ def _grade_column(sheet: Sheet, wanted: str | None) -> int:
         if len({row[column + 1] for row in rows}) == 1 and number(rows[0][column + 1])
         if all(not row[column] or number(row[column]) is not None for row in rows)
     ]
+    if named is not None:
+        if named in found and grade is None:
+            return named
+        raise Unusable(
+            f"{wanted!r} is not the grade's column of {sheet.path}. That is the one before the maximum grade."
+        )
     if wanted or len(found) != 1:
         choices = ", ".join(map(repr, sheet.header.cells))
         raise Unusable(f"Name the grade's column of {sheet.path} with --column, as one of: {choices}.")
@@ -155,4 +186,4 @@ def _gradebook(lms: str, sheet: Sheet, people: list[Person], column: int, row: R
     # A spreadsheet turns 100,00 into 100, so the other numbers may have to tell.
     cells = [text, *(cell for each in sheet.body for cell in each.cells[column:])]
     marks = (match[1] for match in map(_DECIMAL.fullmatch, cells) if match)
-    return Gradebook(lms, sheet, people, column, points, next(marks, "," if sheet.separator == ";" else "."))
+    return Gradebook(lms, sheet, people, column, points, next(marks, "," if sheet.separator == ";" else "."), row)
