@@ -11,3 +11,7 @@ class GraderFault(Exception):
 
 class Unconfined(Unusable):
     """Students' code could reach the answers on this machine."""
+
+
+class DiskFull(GraderFault):
+    """A student's code, within its limits, found no room for a file."""

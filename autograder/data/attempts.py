@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
 from autograder.data.status import Status
 
@@ -11,11 +12,17 @@ Place = tuple[str, int]  # a module and a line
 class Stop(Exception):
     """The attempt ended early: the code is missing, hit a limit or took its process down."""
 
-    def __init__(self, status: Status, reason: str, call: int | None = None, place: Place | None = None) -> None:
+    def __init__(self, status: Status, reason: str, *, hung: bool = False, doubt: Ground | None = None) -> None:
         super().__init__(reason)
         self.status, self.reason = status, reason
-        self.call = call  # its position among the check's calls, if one was under way
-        self.place = place  # the top-level statement, if one was under way
+        self.hung = hung  # a call did not return
+        self.doubt = doubt  # why right code could have stopped so, if it could
+        self.call: int | None = None  # its position among the check's calls, if one was under way
+        self.place: Place | None = None  # the top-level statement, if one was under way
+
+    def at(self, *, call: int | None = None, place: Place | None = None) -> "Stop":
+        self.call, self.place = call, place
+        return self
 
 
 @dataclass
@@ -24,3 +31,5 @@ class Attempt:
     stop: Stop | None = None
     notes: list[str] = field(default_factory=list)
     used_helpers: list[ExerciseId] = field(default_factory=list)
+    refusal: str = ""  # an error that may be due to the code's surroundings
+    seconds: float = 0.0  # in the calls that returned, roughly

@@ -71,6 +71,13 @@ def charged_here(helper: ExerciseId, callers: Sequence[ExerciseId]) -> str:
     return f"Charged only here: your {functions(callers)} {verbs} marked with a correct `{helper.function}`."
 
 
+def not_an_array(helper: ExerciseId) -> str:
+    return (
+        f"{helper.function} has the right values, but in a list or an array of objects; "
+        "what calls it was marked with an array of numbers in its place"
+    )
+
+
 def fix_first(helpers: Sequence[ExerciseId]) -> str:
     names = " and ".join(helper.function for helper in helpers)
     return f"It calls {names}, which is not solved yet. Fix that first."

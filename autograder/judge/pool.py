@@ -2,6 +2,7 @@
 
 import hashlib
 import queue
+import threading
 from typing import Protocol
 
 import msgspec
@@ -10,10 +11,11 @@ from autograder import __version__
 from autograder.data.holds import Hold
 from autograder.data.results import ExerciseResult, Result, total
 from autograder.data.status import Status
-from autograder.errors import GraderFault, Unusable
+from autograder.errors import DiskFull, GraderFault, Unusable
 from autograder.explain import wording
+from autograder.judge.messages import Job, Judgement, Setup
 from autograder.judge.release import Release
-from autograder.judge.worker import Job, Judgement, Setup, Worker
+from autograder.judge.worker import Worker
 from autograder.runner.finding import Modules
 
 
@@ -32,25 +34,34 @@ class LocalJudges:
         self._idle: queue.LifoQueue[Worker | None] = queue.LifoQueue()
         self._all: list[Worker] = []
         self._closed = False
+        self._turn = threading.Lock()
         for _ in range(size):
             self._idle.put(None)  # a place for a worker, which starts when it is first needed
 
     def run(self, job: Job) -> Judgement:
-        worker = self._idle.get()
+        try:
+            return self._run(job, 1)
+        except DiskFull:  # another submission may have taken the room, so this one gets the machine to itself
+            return self._run(job, self.size)
+
+    def _run(self, job: Job, places: int) -> Judgement:
+        with self._turn:
+            taken = [self._idle.get() for _ in range(places)]
         try:
             if self._closed:
                 raise GraderFault("grading was stopped")
-            if worker is None:
-                worker = Worker(self.setup)
+            if not (worker := taken[0]):
+                worker = taken[0] = Worker(self.setup)
                 self._all.append(worker)
             return worker.ask(job)
         except GraderFault:
-            if worker:
-                worker.close()
-            worker = None
+            if taken[0]:
+                taken[0].close()
+            taken[0] = None
             raise
         finally:
-            self._idle.put(worker)
+            for each in taken:
+                self._idle.put(each)
 
     def close(self) -> None:
         self._closed = True
@@ -82,7 +93,7 @@ def digest(release: Release, setup: Setup, modules: Modules) -> str:
 
 def result_of(student: str, release: Release, modules: Modules, judges: Judges) -> Result:
     """Raises GraderFault if the grader goes wrong, and Unconfined if this machine cannot confine the code."""
-    judgement = judges.run(Job(modules.files, modules.undecided))
+    judgement = judges.run(Job(modules.files, modules.undecided, modules.data, modules.receipt))
     return Result(
         student=student,
         release=release.id,
@@ -90,7 +101,7 @@ def result_of(student: str, release: Release, modules: Modules, judges: Judges) 
         max_score=total([exercise.max_score for exercise in judgement.exercises]),
         exercises=judgement.exercises,
         notes=modules.notes + judgement.notes,
-        holds=list(modules.holds),
+        holds=modules.holds + judgement.holds,
     )
 
 

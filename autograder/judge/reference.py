@@ -66,6 +66,7 @@ class StandIn:
         self._reference = reference
         self._sessions: dict[ExerciseId, Confined | None] = {}
         self.answered: set[ExerciseId] = set()
+        self.too_slow: Stop | None = None
 
     def __call__(self, helper: ExerciseId, call: str) -> str:
         if helper not in self._sessions:
@@ -78,8 +79,9 @@ class StandIn:
         if _is_call_of(helper, call) and (session := self._sessions[helper]):
             try:
                 [line] = session.answer([call])
-            except Stop:  # the student's arguments were too much for it
+            except Stop as stop:  # the student's arguments were too much for it
                 self._sessions[helper] = None
+                self.too_slow = stop if stop.doubt else self.too_slow
             else:
                 if replies.is_clean_return(line):
                     self.answered.add(helper)

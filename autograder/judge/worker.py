@@ -13,32 +13,10 @@ from typing import BinaryIO
 import msgspec
 
 from autograder import errors
-from autograder.data.bank import HIDDEN
-from autograder.data.limits import Limits
-from autograder.data.results import ExerciseResult
 from autograder.errors import GraderFault, Unusable
+from autograder.judge.messages import Job, Judgement, Setup
 from autograder.judge.stored import from_json, to_json
 from autograder.sandbox import fresh_python
-
-
-class Setup(msgspec.Struct, frozen=True):
-    private: str  # the release's private folder
-    limits: Limits = Limits()
-    trust: bool = False
-    kind: str = HIDDEN  # which checks to run: hidden or public
-    secrets: tuple[str, ...] = ()  # files beside the release's that students' code must be unable to read
-
-
-class Job(msgspec.Struct):
-    files: dict[str, bytes]  # the submission's modules, by name
-    undecided: dict[str, str] = {}  # units that cannot be marked, and why
-
-
-class Judgement(msgspec.Struct):
-    exercises: list[ExerciseResult] = []
-    notes: list[str] = []
-    fault: str = ""
-    error: str = GraderFault.__name__  # the kind of fault
 
 
 class Worker:
@@ -105,7 +83,7 @@ def _serve(output: BinaryIO) -> None:
             job = msgspec.json.decode(line, type=Job)
             judge = judge or Judge(private, setup.kind, sandboxes)
             sandboxes.zygote(["numpy"])
-            judgement = Judgement(*judge.mark_submission(job.files, job.undecided))
+            judgement = judge.mark_submission(job)
         except (Unusable, GraderFault) as error:
             judgement = Judgement(fault=str(error), error=type(error).__name__)
         except Exception as error:

@@ -12,13 +12,16 @@ from autograder.data.attempts import Stop
 from autograder.data.bank import PUBLIC, Bank, Exercise, in_grading_order
 from autograder.data.course import ADAPTERS, GIVEN, Course
 from autograder.data.ids import ExerciseId
+from autograder.data.receipt import RECEIPT, KitRun, Receipt, checksum, digests, read_receipt, versions
 from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
 from autograder.explain.diagnosis import Comparison
+from autograder.kit.rules import Rules
 from autograder.runner.attempting import Skips, attempt
-from autograder.runner.compiling import Program, compile_module
-from autograder.runner.finding import find_modules, is_junk, is_python
+from autograder.runner.compiling import compile_module, file_of
+from autograder.runner.finding import find_modules, is_data, is_junk, is_python, reachable
 from autograder.runner.in_process import InProcess
+from autograder.runner.statements import Program
 
 
 @dataclass
@@ -37,20 +40,23 @@ class Kit:
         self.root, self.debugger = root, debugger
         self.bank = Bank(root / "grading_tests" / "recorded.zip")
         self.exercises = {exercise.name: exercise for exercise in self.bank.exercises}
-        self.files = {
-            name: path.read_bytes()
-            for path in sorted((root / "exercises").rglob("*"))
-            if is_python(name := path.relative_to(root).as_posix()) and not any(map(is_junk, name.split("/")))
-            if path.is_file()
-        }
+        self.files = _own_files(root)
         self.modules = find_modules(self.files, self.exercises)
         self.file_notes = self.modules.notes + [hold.cause for hold in self.modules.holds]
         self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in self.modules.undecided.items()})
         self._programs = {
-            name: self._compile(f"exercises/{name}.py", data) for name, data in self.modules.files.items()
+            name: self._compile(f"exercises/{file_of(name)}", data) for name, data in self.modules.files.items()
         }
         self._verdicts: dict[ExerciseId, Verdict] = {}
+        self._runs: dict[str, KitRun] = {}
         self._use_given_code()
+        self._receipt = read_receipt(self.modules.receipt)
+        handed_in = [name for name in self.files if is_python(name)] + [
+            f"exercises/{name}" for name in self.modules.data
+        ]
+        self._rules = Rules(
+            root, *([(root / name).resolve() for name in names] for names in (handed_in, self._receipt.written))
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -74,7 +80,8 @@ class Kit:
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
         if adapters.exists():
             programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
-        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger)
+        rules = self._rules.in_force({program.filename for program in programs.values()})
+        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger, within=rules)
 
     def check(self, name: ExerciseId) -> Verdict:
         if name not in self._verdicts:
@@ -87,6 +94,9 @@ class Kit:
         checks = self.bank.checks(exercise.name)
         tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.session(exercise, earlier), self._skips)
         verdict = Verdict(mark_attempt(exercise, checks, tried, PUBLIC), self._line(exercise), [], tried.notes)
+        modules = digests({name: self.modules.files[name] for name in reachable([exercise.unit], self.modules.files)})
+        passed = [position for position, check in enumerate(verdict.result.checks) if check.passed]
+        self._runs[exercise.name] = KitRun(checksum(checks), modules, passed, bool(tried.refusal))
         if not verdict.result.status.went_wrong:
             return verdict
         verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status is not Status.PASSED]
@@ -97,6 +107,18 @@ class Kit:
                     self.bank.mistakes(exercise.name)
                 )
         return verdict
+
+    def write_receipt(self) -> bytes:
+        """Note what has passed so far. The grader holds a mark for a look if the same checks fail there."""
+        now = versions(sorted({library for exercise in self.exercises.values() for library in exercise.libraries}))
+        earlier = self._receipt.exercises if self._receipt.versions == now else {}
+        written = sorted(
+            path.relative_to(self.root).as_posix() for path in self._rules.written if path.is_relative_to(self.root)
+        )
+        data = Receipt(now, earlier | self._runs, written[:200]).to_bytes()
+        with contextlib.suppress(OSError):  # a kit that cannot be written to still checks
+            (self.root / "exercises" / RECEIPT).write_bytes(data)
+        return data
 
     def _line(self, exercise: Exercise) -> int | None:
         program = self._programs.get(exercise.unit)
@@ -113,3 +135,14 @@ class Kit:
                 with contextlib.redirect_stdout(output):
                     session.answer([call])
         return output.getvalue()
+
+
+def _own_files(root: Path) -> dict[str, bytes]:
+    """Those that the grader would read."""
+    paths = {path.relative_to(root).as_posix(): path for path in sorted((root / "exercises").rglob("*"))}
+    return {
+        name: path.read_bytes()
+        for name, path in paths.items()
+        if not any(map(is_junk, name.split("/"))) and path.is_file()
+        if is_python(name) or is_data(name, path.stat().st_size)
+    }

@@ -7,9 +7,11 @@ import sys
 import zipfile
 from pathlib import Path
 
+from autograder.data.receipt import RECEIPT
 from autograder.data.status import Status
 from autograder.kit.checking import Kit
 from autograder.kit.scoreboard import scoreboard
+from autograder.runner.finding import is_python
 
 ARCHIVE = "exercises.zip"
 
@@ -21,9 +23,11 @@ def main(root: Path) -> None:
     *board, _ = scoreboard(verdicts, kit.notes, complete=True, width=shutil.get_terminal_size().columns)
     print(*(line.fit_for(sys.stdout.encoding) for line in board), sep="\n")
     if kit.modules.undecided:
-        sys.exit("Nothing was zipped: keep one file for each unit, under its own name, and run this again.")
+        sys.exit("Nothing was zipped: mend what the notes above say, and run this again.")
+    files = {name: data for name, data in kit.files.items() if is_python(name)}
+    files |= {f"exercises/{name}": data for name, data in (kit.modules.data | {RECEIPT: kit.write_receipt()}).items()}
     with zipfile.ZipFile(root / ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in kit.files.items():
+        for name, data in files.items():
             archive.writestr(name, data)
     unsolved = sum(verdict.result.status is not Status.PASSED for verdict in verdicts)
     print(f"Wrote {ARCHIVE}. Upload that file" + (f", or keep working: {unsolved} unsolved." if unsolved else "."))

@@ -26,6 +26,11 @@ def pytest_configure(config: pytest.Config) -> None:
         config.args = [str(PUBLIC_CHECKS)]
 
 
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    if session.config.stash[_RUN]:
+        session.config.stash[_KIT].write_receipt()
+
+
 def pytest_enter_pdb() -> None:
     watchdog.debugging.set()
 

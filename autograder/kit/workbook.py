@@ -18,7 +18,7 @@ from autograder.data.status import Status
 from autograder.data.text import printable
 from autograder.kit.checking import Kit
 from autograder.kit.scoreboard import exercise_lines, scoreboard
-from autograder.runner.loader import text_of
+from autograder.runner.surroundings import text_of
 
 ROOT = Path(__file__).resolve().parents[2]
 _latest: list[Kit] = []
@@ -30,6 +30,7 @@ def check(name: str) -> None:
     with _silenced():
         verdict = kit.check(exercise)
         printed = kit.printed(exercise)
+    kit.write_receipt()
     lines = [line.text for line in exercise_lines(verdict, printed=printed)]
     unit = exercise.unit
     if verdict.result.status is Status.PASSED:
@@ -45,6 +46,7 @@ def standing(unit: str) -> None:
     kit = _kit()
     names = _exercises(kit, unit)
     _unsolved(kit, names)
+    kit.write_receipt()
     for line in scoreboard([kit.check(name) for name in names], kit.notes, complete=False):
         print(line.text)
 
@@ -91,9 +93,13 @@ def experiment(name: str, **options: Any) -> Any:
 def _kit() -> Kit:
     """The files as they are now. Verdicts are kept for as long as no file changes."""
     fresh = Kit(ROOT)
-    if not _latest or _latest[0].files != fresh.files:
+    if not _latest or _grounds(_latest[0]) != _grounds(fresh):
         _latest[:] = [fresh]
     return _latest[0]
+
+
+def _grounds(kit: Kit) -> object:
+    return kit.modules.files, kit.modules.data, kit.file_notes
 
 
 @contextlib.contextmanager

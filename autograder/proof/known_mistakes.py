@@ -13,8 +13,9 @@ from autograder.data.status import Status
 from autograder.errors import Unusable
 from autograder.explain.diagnosis import Comparison
 from autograder.proof import edits
-from autograder.runner.compiling import Program, compile_module
+from autograder.runner.compiling import compile_module
 from autograder.runner.in_process import attempt_here
+from autograder.runner.statements import Program
 
 WITNESSES = 4
 

@@ -22,8 +22,9 @@ from autograder.data.bank import HIDDEN, Exercise, StoredCheck
 from autograder.data.limits import Limits
 from autograder.data.status import Status
 from autograder.proof.unit import UnitProof, describe_exercises, serve
-from autograder.runner.compiling import Program, compile_files
+from autograder.runner.compiling import compile_files
 from autograder.runner.in_process import InProcess
+from autograder.runner.statements import Program
 
 SLOWER = 10  # a mutant that takes this many times as long as the reference, and a second at least, is taken to loop
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from autograder.data.attempts import Attempt, Place, Stop
+from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
+from autograder.runner.compiling import file_of
 
 MAX_SKIPS = 10
 
@@ -17,6 +19,10 @@ class Session(Protocol):
     notes: list[str]
     used_helpers: list[ExerciseId]
 
+    @property
+    def refusal(self) -> str: ...
+    @property
+    def seconds(self) -> float: ...
     def load(self) -> None: ...
     def answer(self, calls: list[str]) -> list[str]: ...
     def close(self) -> None: ...
@@ -46,9 +52,11 @@ def attempt(unit: str, batches: list[list[str]], start: Callable[[], Session], s
                     result.replies.append(session.answer(calls))
             except Stop as stop:
                 result.stop = stop
+            result.refusal, result.seconds = session.refusal, session.seconds
         if result.stop is None or result.stop.place is None:
             return result
         if not skips.add(result.stop.place):
             module, line = result.stop.place
-            skips.lost[unit] = Stop(result.stop.status, f"{module}.py would not load: at line {line}, {result.stop}")
+            reason = f"{file_of(module)} would not load: at line {line}, {result.stop}"
+            skips.lost[unit] = Stop(result.stop.status, reason, doubt=Ground.UNREADABLE)
     return Attempt(stop=skips.lost[unit])

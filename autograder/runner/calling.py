@@ -16,7 +16,9 @@ from autograder.data.failures import Frame
 from autograder.data.limits import OUT_OF_MEMORY
 from autograder.data.replies import Raised, Refused, Reply, Returned
 from autograder.data.status import Status
-from autograder.runner.loader import Loader, text_of
+from autograder.runner.compiling import file_of
+from autograder.runner.loader import Loader
+from autograder.runner.surroundings import may_work_elsewhere, text_of
 
 _ATOMS = frozenset({int, float, str})
 _LEAVING_THE_DEBUGGER = ("BdbQuit", "Exit")
@@ -30,6 +32,7 @@ class Caller:
         self.unit, self.name = loader.exercise.unit, loader.exercise.function
         given = vars(loader.module(GIVEN)) if GIVEN in loader.programs else {}
         records = {name: kind for name, kind in given.items() if isinstance(kind, type) and issubclass(kind, tuple)}
+        self.refusal = ""  # the first error that may be due to the surroundings
         self._read = codec.reader(records)
         self._filenames = {program.filename: name for name, program in loader.programs.items() if name != ADAPTERS}
 
@@ -42,6 +45,7 @@ class Caller:
         _reset_global_state()
         if not callable(self.function):
             unbound = self.loader.unbound
+            self.refusal = self._refused_earlier(self.unit, self.name)
             if cause := unbound.get((self.unit, self.name)) or unbound.get((self.unit, "*")):
                 raise Stop(Status.ERROR, cause)
             raise Stop(Status.NOT_STARTED, f"{self.unit}.py defines no {self.name}; keep the names of the stubs")
@@ -79,11 +83,19 @@ class Caller:
             if frame.f_code.co_filename in self._filenames:
                 module = self._filenames[frame.f_code.co_filename]
                 text = "".join(self.loader.programs[module].lines[(line or 0) - 1 : line]).strip()
-                frames.append(Frame(f"{module}.py", line or 0, frame.f_code.co_name, text[:160]))
+                frames.append(Frame(file_of(module), line or 0, frame.f_code.co_name, text[:160]))
         message = text_of(error)
         if isinstance(error, NameError) and (cause := self.loader.unbound.get((module, error.name or ""))):
             message += f" ({cause})"
+        self.loader.on_error(error)
+        if not self.refusal and may_work_elsewhere(error):
+            self.refusal = f"{type(error).__name__}: {message}"
+        elif not self.refusal:
+            self.refusal = self._refused_earlier(module, error.name or "" if isinstance(error, NameError) else "")
         return Raised([kind.__name__ for kind in type(error).__mro__[:-1]], message, list(dict.fromkeys(frames))[-4:])
+
+    def _refused_earlier(self, module: str, name: str) -> str:
+        return self.loader.refused.get((module, name)) or self.loader.refused.get((module, "*"), "")
 
 
 def _encoded(reply: Reply) -> str:

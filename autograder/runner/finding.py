@@ -8,9 +8,12 @@ from pathlib import PurePosixPath
 
 from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId, by_unit
+from autograder.data.receipt import RECEIPT
 from autograder.data.stubs import count_stubs
+from autograder.runner.compiling import file_of
 
 MAX_DATA_BYTES = 2**20
+MAX_DATA_FILES, MAX_ALL_DATA_BYTES = 100, 5 * 2**20
 
 _NEVER_DATA = {".ipynb", ".pdf", ".pyc", ".zip"}
 _JUNK_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "autograder", "grading_tests"}
@@ -21,9 +24,11 @@ _COPY_MARK = re.compile(r"( ?\(\d+\)|[- ]\d+|[- ]+copy)+$")
 
 @dataclass
 class Modules:
-    files: dict[str, bytes] = field(default_factory=dict)  # by module name
+    files: dict[str, bytes] = field(default_factory=dict)  # by module name, such as cells or tools.lin
+    data: dict[str, bytes] = field(default_factory=dict)  # the small files that they name, by their path beside them
+    receipt: bytes = b""
     notes: list[str] = field(default_factory=list)  # for the student
-    undecided: dict[str, str] = field(default_factory=dict)  # units with rival files, and why
+    undecided: dict[str, str] = field(default_factory=dict)  # units that cannot be marked, and why
     holds: list[Hold] = field(default_factory=list)
 
 
@@ -51,7 +56,11 @@ def find_modules(files: Mapping[str, bytes], exercises: Iterable[ExerciseId]) ->
     units = by_unit(exercises)
     found, folders = Modules(), set()
     for unit, names in units.items():
-        alike = [path for path in paths if unit in module_name(path) and _defines(files[path], names)]
+        alike = [
+            path
+            for path in paths
+            if unit in module_name(path) and (_defines(files[path], names) or _is_wide(files[path]))
+        ]
         rivals = [path for path in paths if module_name(path) == unit] or alike
         if chosen := _choose(unit, rivals, files, found):
             doubts = _doubts(unit, chosen, rivals + alike, files)
@@ -60,25 +69,73 @@ def find_modules(files: Mapping[str, bytes], exercises: Iterable[ExerciseId]) ->
             folders.add(PurePosixPath(chosen).parent)
         elif unit in found.undecided:
             found.holds.append(Hold(Ground.RIVAL_FILES, f"{unit} is not marked: {found.undecided[unit]}", tuple(names)))
-    beside = sorted((path for path in paths if PurePosixPath(path).parent in folders), key=len, reverse=True)
-    helpers = {module_name(path): files[path] for path in beside}  # the shortest name comes last, and wins
-    helpers = {name: data for name, data in helpers.items() if name.isidentifier() and name not in _NOT_THE_STUDENTS}
-    available = {name: data for name, data in helpers.items() if name not in units} | found.files
+    beside = _beside(files, folders)
+    available = {name: data for name, data in _helpers(beside).items() if name not in units} | found.files
+    for unit in list(found.files):
+        if wide := next((name for name in reachable([unit], available) if _is_wide(available[name])), None):
+            del found.files[unit]
+            found.undecided[unit] = f"{file_of(wide)} is not UTF-8 text, perhaps UTF-16; save it as UTF-8"
+            cause = f"{unit} is not marked: {found.undecided[unit]}"
+            found.holds.append(Hold(Ground.UNREADABLE, cause, tuple(units[unit])))
     found.files = {name: available[name] for name in reachable(found.files, available)}
+    found.receipt, found.data = beside.pop(RECEIPT, b""), _named_data(beside, found.files)
     return found
+
+
+def _beside(files: Mapping[str, bytes], folders: set[PurePosixPath]) -> dict[str, bytes]:
+    """The files in and under these folders, by their path from there. The shortest path comes last."""
+    prefixes = sorted(f"{folder}/".removeprefix("./") for folder in folders)
+    return {
+        path.removeprefix(prefix): files[path]
+        for path in sorted(sorted(files), key=len, reverse=True)
+        for prefix in prefixes
+        if path.startswith(prefix) and not any(map(is_junk, path.split("/")))
+    }
+
+
+def _helpers(beside: Mapping[str, bytes]) -> dict[str, bytes]:
+    helpers = {}
+    for path in filter(is_python, beside):
+        parts = [*path.lower().split("/")[:-1], module_name(path)]
+        if all(map(str.isidentifier, parts)) and ".".join(parts) not in _NOT_THE_STUDENTS:
+            helpers[".".join(parts)] = beside[path]
+    return helpers
+
+
+def _named_data(beside: Mapping[str, bytes], modules: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The files whose name, or whose extension, the code holds. Those that it names in full come first."""
+    words = frozenset().union(*map(_words, modules.values()))
+    ranks = {}
+    for path in (path for path in beside if is_data(path, len(beside[path]))):
+        if words & (own := _words(PurePosixPath(path).name.encode(errors="replace"))):
+            ranks[path] = not own <= words, len(beside[path]), path
+    data, room = {}, MAX_ALL_DATA_BYTES
+    for path in sorted(ranks, key=ranks.__getitem__)[:MAX_DATA_FILES]:
+        if len(beside[path]) <= room:
+            data[path], room = beside[path], room - len(beside[path])
+    return data
 
 
 def reachable(start: Iterable[str], files: Mapping[str, bytes]) -> list[str]:
     """These modules, and all that they may import: those whose names occur in their text."""
     names = [name for name in start if name in files]
+    unreached = {name: set(name.split(".")) - {"__init__"} for name in sorted(files) if name not in names}
     for name in names:
-        names += sorted((_words(files[name]) & files.keys()).difference(names))
+        words = _words(files[name]).union(name.split(".")[:-1])
+        for other in [other for other, parts in unreached.items() if parts <= words]:
+            names.append(other)
+            del unreached[other]
     return names
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _words(data: bytes) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", data.decode(errors="replace").lower()))
+    return frozenset(re.findall(r"[^\W\d]\w*", data.decode(errors="replace").lower()))
+
+
+def _is_wide(data: bytes) -> bool:
+    """In UTF-16 and UTF-32, much of any program is NUL bytes."""
+    return 4 * data.count(b"\0") > len(data) > 0
 
 
 def _defines(data: bytes, names: list[ExerciseId]) -> bool:

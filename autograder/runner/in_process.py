@@ -3,20 +3,20 @@
 import importlib
 import warnings
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 import numpy as np
 
 from autograder.data.attempts import Attempt, Place, Stop
 from autograder.data.bank import Exercise, StoredCheck
 from autograder.data.ids import ExerciseId
-from autograder.data.limits import Limits
+from autograder.data.limits import Limits, out_of_time
 from autograder.data.status import Status
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.calling import Caller
-from autograder.runner.compiling import Program
 from autograder.runner.follow_through import watch
 from autograder.runner.loader import Loader
+from autograder.runner.statements import Program
 from autograder.runner.watchdog import OutOfTime, memory_limit, time_limit
 
 # Threads and lazy imports need room here that the grader's warmed, single-threaded process does not.
@@ -24,6 +24,8 @@ _HEADROOM_MB = 4096
 
 
 class InProcess:
+    seconds = 0.0  # nothing here is held for being slow
+
     def __init__(
         self,
         programs: Mapping[str, Program],
@@ -32,15 +34,20 @@ class InProcess:
         helpers: Collection[ExerciseId] = (),
         limits: Limits | None = None,
         debugger: bool = False,
+        within: AbstractContextManager[None] | None = None,
     ) -> None:
         self.exercise, self.limits = exercise, limits or Limits()
         self.loader = Loader(programs, exercise, skipped, self._note_place, debugger)
         self.notes = self.loader.notes
         self.used_helpers: list[ExerciseId] = []
         self._place: Place | None = None
-        self._guards = ExitStack()
+        self._guards, self._within = ExitStack(), within or nullcontext()
         for helper in helpers:
             watch(self.loader, helper, self.used_helpers.append)
+
+    @property
+    def refusal(self) -> str:
+        return self.caller.refusal
 
     def _note_place(self, place: Place) -> None:
         self._place = place
@@ -50,24 +57,30 @@ class InProcess:
             importlib.import_module("autograder.runner.warm_torch")
         self._guards.enter_context(warnings.catch_warnings())
         self._guards.enter_context(np.errstate())
-        self._guards.enter_context(time_limit(self.limits, {each.filename for each in self.loader.programs.values()}))
+        filenames = {each.filename for each in self.loader.programs.values()}
+        self._restart_clock = self._guards.enter_context(time_limit(self.limits, filenames))
         self._guards.enter_context(memory_limit(self.limits.memory_mb + _HEADROOM_MB))
+        self._guards.enter_context(self._within)
         self.caller = Caller(self.loader)
         try:
             self.caller.load()
         except OutOfTime:
-            raise Stop(Status.LIMIT, self.limits.out_of_time, place=self._place) from None
+            raise self._hang().at(place=self._place) from None
 
     def answer(self, calls: list[str]) -> list[str]:
         replies: list[str] = []
         try:
             for call in calls:
+                self._restart_clock()
                 replies.append(self.caller.answer(call))
         except OutOfTime:
-            raise Stop(Status.LIMIT, self.limits.out_of_time, len(replies)) from None
+            raise self._hang().at(call=len(replies)) from None
         except Stop as stop:
-            raise Stop(stop.status, stop.reason, len(replies)) from None
+            raise stop.at(call=len(replies)) from None
         return replies
+
+    def _hang(self) -> Stop:
+        return Stop(Status.LIMIT, out_of_time(self.limits.seconds), hung=True)
 
     def close(self) -> None:
         self._guards.close()

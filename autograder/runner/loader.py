@@ -1,23 +1,20 @@
-"""Runs a submission's modules, in the kit and in grading alike.
-
-The modules get an `import` of their own. So every way of naming a neighbour finds the same module, a file called
-numpy.py shadows nothing, and packages outside the task are absent on every machine.
-"""
+"""Runs a submission's modules, in the kit and in grading alike."""
 
 import builtins
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from autograder.data.attempts import Place
 from autograder.data.bank import Exercise
 from autograder.data.text import printable, steady
-from autograder.runner.compiling import Program, Statement
-
-PACKAGE = "exercises"
-_PLOTTING = frozenset({"matplotlib", "pylab", "seaborn"})
-_DEBUGGERS = frozenset({"pdb", "ipdb"})
+from autograder.runner.compiling import file_of
+from autograder.runner.importing import PACKAGE, Importer
+from autograder.runner.stand_ins import Inert
+from autograder.runner.statements import Program, Statement
+from autograder.runner.surroundings import OWN_MODULE, may_work_elsewhere, text_of
 
 
 class Loader:
@@ -31,26 +28,31 @@ class Loader:
     ) -> None:
         """Unless a person can answer a `debugger`, a leftover breakpoint does nothing."""
         self.programs, self.exercise, self.skipped, self.on_statement = programs, exercise, skipped, on_statement
-        self.debugger = debugger
         self.modules: dict[str, ModuleType] = {}
         self.notes: list[str] = []
         self.loaded = False  # set once the top-level code has run
-        self.unbound: dict[tuple[str, str], str] = {}  # why a name is missing from a module
+        self.unbound: dict[tuple[str, str], str] = {}  # why a name is missing from a module; "*" is any name
+        self.refused: dict[tuple[str, str], str] = {}  # likewise, where it may be there on another machine
         self.wrappers: dict[str, dict[str, Callable[[Any], Any]]] = {}
+        self.on_error: Callable[[BaseException], None] = lambda error: None
         self._wrapped: list[Any] = []
-        self._builtins = {**vars(builtins), "__import__": self._import, "input": _no_input}
+        self._home = Path.cwd()  # a student's code may change it
+        importer = Importer(programs, self.module, exercise.libraries, debugger, self._note_plotting)
+        self._builtins = {**vars(builtins), "__import__": importer, "input": _no_input}
         if not debugger:
-            self._builtins["breakpoint"] = _Inert()
-        self._package = ModuleType(PACKAGE)
-        vars(self._package)["__getattr__"] = self._package_attribute
+            self._builtins["breakpoint"] = Inert()
+
+    def _note_plotting(self, library: str) -> None:
+        self.notes.append(f"{library} is imported; nothing is plotted while your code is checked")
 
     def module(self, name: str) -> ModuleType:
         if name not in self.modules:
-            if name not in self.programs:
-                raise ModuleNotFoundError(f"there is no file {name}.py among your exercises")
             program = self.programs[name]
-            module = self.modules[name] = sys.modules[f"submitted_{name}"] = ModuleType(f"submitted_{name}")
-            vars(module).update(__builtins__=self._builtins, __file__=program.filename, __package__=PACKAGE)
+            module = self.modules[name] = sys.modules[OWN_MODULE + name] = ModuleType(OWN_MODULE + name)
+            package = ".".join([PACKAGE, *name.split(".")[:-1]])
+            vars(module).update(
+                __builtins__=self._builtins, __file__=str(self._home / program.filename), __package__=package
+            )
             own = self.exercise.neighbours if name == self.exercise.unit else []
             for statement in program.statements:
                 functions = {each: vars(module)[each] for each in own if callable(vars(module).get(each))}
@@ -62,8 +64,10 @@ class Loader:
     def _execute(self, module: str, statement: Statement) -> None:
         namespace = vars(self.modules[module])
         place = (module, statement.line)
+        refused: tuple[str, ...] = ()
         if statement.code is None:
             fault = statement.fault
+            refused = statement.names if "*" in statement.names else ()  # the rest of the module was not read
         elif place in self.skipped:
             fault = "it did not finish, so it was left out"
         elif statement.acts and sum(other == module and line < place[1] for other, line in self.skipped) >= 2:
@@ -77,8 +81,12 @@ class Loader:
                 raise
             except BaseException as error:
                 fault = f"{type(error).__name__}: {text_of(error)}; the line was left out"
-        note = f"{module}.py, line {statement.line}: {printable(steady(fault))}"
+                self.on_error(error)
+                if may_work_elsewhere(error):  # a failed import takes away its names alone
+                    refused = statement.names if isinstance(error, ImportError) and statement.names else ("*",)
+        note = f"{file_of(module)}, line {statement.line}: {printable(steady(fault), 380)}"
         self.notes.append(note)
+        self.refused.update({(module, name): note for name in refused})
         for name in statement.names:
             self.unbound[module, name] = note
             if statement.code is None:
@@ -90,7 +98,9 @@ class Loader:
         for name, function in functions.items():
             if not callable(namespace.get(name)):
                 namespace[name] = function
-                self.notes.append(f"{module}.py, line {statement.line}: it reuses the name {name}; that was undone")
+                self.notes.append(
+                    f"{file_of(module)}, line {statement.line}: it reuses the name {name}; that was undone"
+                )
 
     def _wrap_helpers(self, module: str) -> None:
         """Wrap a watched function as soon as it is defined, before any other name can get hold of it."""
@@ -100,35 +110,6 @@ class Loader:
                 self._wrapped.append(wrap(own))
                 for namespace in map(vars, self.modules.values()):
                     namespace.update({alias: self._wrapped[-1] for alias, value in namespace.items() if value is own})
-
-    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        top, *rest = name.split(".")
-        if top == PACKAGE or (level and not name):
-            module = self.module(rest[0].lower()) if rest else self._package
-            return module if fromlist else self._package
-        if top in _DEBUGGERS and not self.debugger:
-            return _Inert()
-        if not level and (top in sys.stdlib_module_names or top in self.exercise.libraries):
-            return builtins.__import__(name, globals, locals, fromlist)
-        if level or top.lower() in self.programs:
-            return self.module(top.lower())
-        if top in _PLOTTING:
-            self.notes.append(f"{top} is imported; nothing is plotted while your code is checked")
-            return _Inert()
-        allowed = ", ".join(self.exercise.libraries)
-        raise ModuleNotFoundError(f"{top} cannot be used here, only {allowed}, the standard library and your own files")
-
-    def _package_attribute(self, name: str) -> ModuleType:
-        if name.lower() not in self.programs:
-            raise AttributeError(f"there is no file {name}.py among your exercises")
-        return self.module(name.lower())
-
-
-def text_of(error: BaseException) -> str:
-    try:
-        return str(error)[:1000]
-    except Exception:  # a student's exception class can fail to describe itself
-        return ""
 
 
 def _no_input(prompt: object = "") -> str:
@@ -140,20 +121,3 @@ def _broken(note: str) -> Callable[..., None]:
         raise SyntaxError(note)
 
     return does_not_compile
-
-
-class _Inert:
-    """Stands in for a plotting library or a debugger, so that a leftover call costs nothing."""
-
-    def __getattr__(self, name: str) -> "_Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def _ignore(self, *args: Any, **kwargs: Any) -> "_Inert":
-        return self
-
-    __call__ = __getitem__ = __setitem__ = _ignore
-
-    def __iter__(self) -> Iterator["_Inert"]:
-        return iter((self, self))  # figure, axes = plt.subplots()

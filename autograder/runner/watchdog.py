@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
@@ -49,14 +49,24 @@ def memory_limit(megabytes: int) -> Iterator[None]:
 
 
 @contextmanager
-def time_limit(limits: Limits, filenames: set[str]) -> Iterator[None]:
-    """Raise OutOfTime in the code of `filenames` once the time is up, and again until that code gives way."""
+def time_limit(limits: Limits, filenames: set[str]) -> Iterator[Callable[[], None]]:
+    """Raise OutOfTime in the code of `filenames` once the time is up, and again until that code gives way.
+
+    It yields a function that starts the clock anew.
+    """
     done, expired = threading.Event(), threading.Event()
-    main = threading.get_ident()
+    main, restarted = threading.get_ident(), False
+
+    def restart() -> None:
+        nonlocal restarted
+        restarted = True
 
     def watch() -> None:
+        nonlocal restarted
         started, ticks = time.process_time(), 0
         while not done.wait(TICK):
+            if restarted:
+                started, ticks, restarted = time.process_time(), 0, False
             ticks += 1
             busy = time.process_time() - started
             # Idle threads of NumPy's BLAS add CPU time, so the wall clock has to agree.
@@ -89,7 +99,7 @@ def time_limit(limits: Limits, filenames: set[str]) -> Iterator[None]:
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        yield
+        yield restart
     finally:
         done.set()
         watcher.join()

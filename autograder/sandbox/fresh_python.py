@@ -13,6 +13,9 @@ _FIXED = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "OMP_THREAD_LIMIT": "1",  # whatever the code asks for: the number of cores should move no digit
+    "KMP_AFFINITY": "disabled",
+    "MALLOC_ARENA_MAX": "1",  # or each thread would take 64 MB of the memory limit
     "VECLIB_MAXIMUM_THREADS": "1",
 }
 # The interpreter and NumPy may need these to start, or to compute rightly on this processor.

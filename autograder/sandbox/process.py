@@ -1,34 +1,28 @@
 """The judge's end of the sandbox: starts the clean parent, has it fork, and reads lines from a child with care."""
 
 import json
-import os
 import select
 import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograder.data.attempts import Stop
-from autograder.data.limits import OUT_OF_MEMORY, Limits
+from autograder.data.holds import Ground
+from autograder.data.limits import Limits
 from autograder.data.status import Status
 from autograder.errors import GraderFault
-from autograder.sandbox import fresh_python
+from autograder.sandbox import fresh_python, scratch
+from autograder.sandbox.stopwatch import TICK, CallLimit, Stopwatch, too_slow
 
 MAX_TOTAL_BYTES = 16_000_000
-MAX_SCRATCH_FILES = 5000
-MAX_SCRATCH_BYTES = 200 * 2**20
-TICK = 0.1
 
 
 class Ending(NamedTuple):
     code: int | None  # None if the child was still running
-    seconds: float
     grown_mb: float
     progress: list[int]
 
@@ -51,12 +45,12 @@ class Zygote:
     def greeting(self) -> dict[str, Any]:
         return self._receive()
 
-    def fork(self) -> "Child":
-        scratch = self.greeting["scratch"]
+    def fork(self, allowance: float) -> "Child":
+        folder = self.greeting["scratch"]
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
-        return Child(self, self._receive(), ours, scratch)
+        return Child(self, self._receive(), ours, folder, allowance)
 
     def end(self, pid: int, patience: float) -> Ending:
         self._control.sendall(json.dumps([pid, patience]).encode())
@@ -76,13 +70,14 @@ class Zygote:
 class Child:
     """A confined process. Whatever it sends or fails to send, a read ends in bounded time and memory."""
 
-    def __init__(self, zygote: Zygote, pid: int, connection: socket.socket, scratch: str) -> None:
-        self._zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, scratch
+    def __init__(self, zygote: Zygote, pid: int, connection: socket.socket, folder: str, allowance: float) -> None:
+        self._zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, folder
         self._socket.setblocking(False)
         self._lines: list[str] = []  # complete and unread, last first
         self._partial = ""
         self._received = 0
-        self.idle_seconds: float = zygote.limits.idle_seconds  # what is left of them
+        limits = zygote.limits
+        self.stopwatch = Stopwatch(pid, CallLimit(limits.seconds, limits.idle_seconds), allowance)
         self._until_look = TICK
         self._ending: Ending | None = None
 
@@ -116,7 +111,6 @@ class Child:
         return line
 
     def _wait(self, reading: list[socket.socket], writing: list[socket.socket]) -> None:
-        """Only time that the child spends asleep counts here, so a busy machine changes no mark."""
         while True:
             started = time.monotonic()
             ready = any(select.select(reading, writing, [], self._until_look))
@@ -124,31 +118,23 @@ class Child:
             if ready:
                 return
             self._until_look = TICK
-            self.idle_seconds -= TICK * self._is_asleep()
-            if self.idle_seconds < 0:
-                raise Stop(Status.LIMIT, self._zygote.limits.out_of_time)
+            self.stopwatch.look()
             self.check_scratch()
 
     def check_scratch(self) -> None:
-        with os.scandir(self._scratch) as entries, suppress(FileNotFoundError):
-            sizes = [entry.stat().st_size for entry in islice(entries, MAX_SCRATCH_FILES + 1)]
-            if len(sizes) > MAX_SCRATCH_FILES or sum(sizes) > MAX_SCRATCH_BYTES:
-                raise Stop(Status.LIMIT, "it wrote too many files, or too large ones")
-
-    def _is_asleep(self) -> bool:
-        try:
-            return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b")")[2].split()[0] not in (b"R", b"D")
-        except OSError:  # no /proc, as on macOS
-            return True
+        if scratch.is_overfull(self._scratch):
+            raise Stop(Status.LIMIT, "it wrote too many files, or too large ones", doubt=Ground.SURROUNDINGS)
 
     def _why_it_ended(self) -> Exception:
-        limits, ending = self._zygote.limits, self.close(patience=1)
-        if ending.code in (-signal.SIGPROF, -signal.SIGXCPU) or ending.seconds > 2 * limits.seconds:
-            return Stop(Status.LIMIT, limits.out_of_time)
+        ending = self.close(patience=2)
+        if ending.code == -signal.SIGPROF:
+            return self.stopwatch.hang()
+        if ending.code == -signal.SIGXCPU:
+            return too_slow()
         if ending.code != -signal.SIGKILL:
             return Stop(Status.ERROR, "it ended the process that it ran in, by an exit or a crash")
-        if ending.grown_mb > limits.memory_mb / 4:  # the machine ran out before the limit did
-            return Stop(Status.LIMIT, OUT_OF_MEMORY)
+        if ending.grown_mb > self._zygote.limits.memory_mb / 4:  # the machine ran out before the limit did
+            return Stop(Status.LIMIT, "the grader's machine ran out of memory for it", doubt=Ground.SURROUNDINGS)
         return GraderFault("something outside the grader killed the student's process")
 
     def close(self, patience: float = 0) -> Ending:

@@ -6,9 +6,9 @@ The child gets one job as a line of JSON, and answers in lines. A line is a repl
 import binascii
 import marshal
 
-from autograder.runner.compiling import Program, Statement
+from autograder.runner.statements import Program, Statement
 
-READY, DONE, STOPPED, USES_HELPER, ASKS_HELPER = "R", "D", "S", "U", "?"
+READY, DONE, STOPPED, USES_HELPER, ASKS_HELPER, REFUSED, DISK_FULL = "R", "D", "S", "U", "?", "X", "F"
 # Places in the page that the child shares with its parent. They tell where it was, even after a crash.
 CALL, MODULE, LINE = 0, 1, 2
 

@@ -8,7 +8,7 @@ from autograder.sandbox.process import Zygote
 
 class Sandboxes:
     def __init__(self, limits: Limits, trust: bool, secrets: list[Path]) -> None:
-        self._limits, self._trust = limits, trust
+        self.limits, self._trust = limits, trust
         self._secrets = secrets
         self._zygotes: dict[tuple[str, ...], Zygote] = {}
         self._proved: set[Zygote] = set()
@@ -25,7 +25,7 @@ class Sandboxes:
 
     def _started(self, libraries: list[str]) -> Zygote:
         if tuple(libraries) not in self._zygotes:
-            self._zygotes[tuple(libraries)] = Zygote(self._limits, libraries, self._trust)
+            self._zygotes[tuple(libraries)] = Zygote(self.limits, libraries, self._trust)
         return self._zygotes[tuple(libraries)]
 
     def close(self) -> None:

@@ -2,10 +2,11 @@
 
 import binascii
 import json
+import math
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -16,10 +17,11 @@ from autograder.data.ids import ExerciseId
 from autograder.data.replies import MAX_REPLY_BYTES
 from autograder.data.status import Status
 from autograder.data.text import printable, steady
-from autograder.errors import GraderFault, Unconfined
-from autograder.runner.compiling import Program, Statement
+from autograder.errors import DiskFull, GraderFault, Unconfined
+from autograder.runner.statements import Program, Statement
 from autograder.sandbox import protocol
 from autograder.sandbox.process import Child, Zygote
+from autograder.sandbox.stopwatch import CallLimit
 
 _T = TypeVar("_T")
 
@@ -27,8 +29,14 @@ _MAX_PROGRAM_BYTES = 50_000_000
 _NOISE = "it wrote to the grader's connection, which is for results only"
 
 
-def _start(zygote: Zygote, job: dict[str, object], *lines: str) -> Child:
-    process = zygote.fork()
+class Timing(NamedTuple):
+    first_call: CallLimit
+    each_call: CallLimit
+    allowance: float  # for all the calls that return
+
+
+def _start(zygote: Zygote, job: dict[str, object], *lines: str, allowance: float = math.inf) -> Child:
+    process = zygote.fork(allowance)
     try:
         process.read(len(protocol.READY))
         process.send(json.dumps(job), *lines)
@@ -51,7 +59,8 @@ def prove_confinement(zygote: Zygote, secrets: list[Path]) -> None:
             cause = f"{zygote.greeting['without_landlock']}, and as an unprivileged user {cause}"
     if cause:
         raise Unconfined(
-            f"Students' code cannot be confined here: {cause}. Grade on Linux 5.13 or later, or pass "
+            f"Students' code cannot be confined here: {cause}. Grade on Linux 5.13 or later with Landlock switched on, "
+            "or pass "
             "--trust-submissions if the code is your own: it could then read the answers and change your files."
         )
 
@@ -74,7 +83,7 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = Fa
 
 
 class Confined:
-    """A session in a confined child. `seconds` shortens the time for its calls.
+    """A session in a confined child. With `data`, the child gets those files and the programs' own in its folder.
 
     `helpers` are the exercises to watch, each with the kind of value that it returns. `reference` answers their calls.
     """
@@ -87,22 +96,31 @@ class Confined:
         skipped: Collection[tuple[str, int]] = (),
         helpers: Mapping[ExerciseId, str] = {},
         reference: Callable[[ExerciseId, str], str] | None = None,
-        seconds: float | None = None,
+        timing: Timing | None = None,
+        data: Mapping[str, bytes] | None = None,
     ) -> None:
         self.notes: list[str] = []
         self.used_helpers: list[ExerciseId] = []
         self._modules, self._helpers, self._reference = list(programs), helpers, reference
-        self._seconds = seconds
+        self.refusal = ""
+        limit = CallLimit(zygote.limits.seconds, zygote.limits.idle_seconds)
+        self._timing = timing = timing or Timing(limit, limit, zygote.limits.submission_seconds)
         job = {
             "exercise": exercise,
             "seconds_to_load": zygote.limits.seconds,
-            "seconds": seconds or zygote.limits.seconds,
+            "seconds_at_first": timing.first_call.seconds,
+            "seconds": timing.each_call.seconds,
+            "data": None if data is None else {name: binascii.b2a_base64(each).decode() for name, each in data.items()},
             "modules": self._modules,
             "skipped": list(skipped),
             "helpers": dict(helpers),
             "help": reference is not None,
         }
-        self._child = _start(zygote, job, *programs.values())
+        self._child = _start(zygote, job, *programs.values(), allowance=timing.allowance)
+
+    @property
+    def seconds(self) -> float:
+        return self._child.stopwatch.seconds
 
     def load(self) -> None:
         try:
@@ -110,18 +128,21 @@ class Confined:
         except Stop as stop:
             progress = self._child.close().progress
             module = self._modules[progress[protocol.MODULE] % len(self._modules)]
-            raise Stop(stop.status, stop.reason, place=(module, progress[protocol.LINE])) from None
+            raise stop.at(place=(module, progress[protocol.LINE])) from None
         self.notes += [printable(steady(note), 400) for note in notes[:20]]
-        self._child.idle_seconds = self._seconds or self._child.idle_seconds
+        self._child.stopwatch.next_call(self._timing.first_call)
 
     def answer(self, calls: list[str]) -> list[str]:
         try:
             self._child.send(str(len(calls)), *calls)
-            answers = [self._next(replies.is_reply) for _ in calls]
+            answers = []
+            for _ in calls:
+                answers.append(self._next(replies.is_reply))
+                self._child.stopwatch.next_call(self._timing.each_call)
             self._child.check_scratch()  # here too, so that the outcome does not hang on the moment of a look
             return answers
         except Stop as stop:
-            raise Stop(stop.status, stop.reason, call=self._child.close().progress[protocol.CALL]) from None
+            raise stop.at(call=self._child.close().progress[protocol.CALL]) from None
 
     def _next(self, is_awaited: Callable[[str], bool]) -> str:
         while True:
@@ -134,6 +155,10 @@ class Confined:
                 self.used_helpers.append(helper)
             elif kind == protocol.ASKS_HELPER and helper in self._helpers and self._reference:
                 self._child.send(self._reference(helper, call))
+            elif kind == protocol.REFUSED:
+                self.refusal = printable(steady(_decode(line, str)), 400)
+            elif line == protocol.DISK_FULL:
+                raise DiskFull("the temporary folder's disk is full; make room, or name another folder in TMPDIR")
             elif kind == protocol.STOPPED:
                 status, reason = _decode(line, tuple[Status, str])
                 raise Stop(

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from autograder.judge.messages import Setup
 from autograder.judge.pool import LocalJudges
-from autograder.judge.worker import Setup
 from rnnlab.grading.run import GradeOptions, grade_class
 
 

@@ -12,7 +12,7 @@ from autograder.data.results import CheckResult, ExerciseResult, Override, Resul
 from autograder.data.status import Status
 from autograder.errors import GraderFault
 from autograder.explain import wording
-from autograder.judge.worker import Judgement
+from autograder.judge.messages import Judgement
 from rnnlab.grading.run import GradeOptions, grade_class
 from rnnlab.pages import render as pages
 from rnnlab.pages import text as page_text

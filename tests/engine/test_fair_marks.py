@@ -54,6 +54,23 @@ def test_the_students_own_choice_of_helper_counts(grade):
     assert graded["cells.rnn_forward"].follow_through == ["cells.stack_weights"]
 
 
+def test_a_wrong_helper_may_be_called_from_threads(grade):
+    pooled = "= list(pool.map(sigmoid, np.multiply.outer([0, 1, 2], {})))[1]"
+    files = with_cells(
+        WRONG_SIGMOID, "def sigmoid", "import concurrent.futures as cf\npool = cf.ThreadPoolExecutor(3)\ndef sigmoid"
+    )
+    total = "x @ update_gate.W + h @ update_gate.U + update_gate.b"
+    files = with_cells(files, f"= sigmoid({total})", pooled.format(total))
+    assert list(grade(files, "cells")[0]) == ["cells.sigmoid"]
+
+
+@pytest.mark.parametrize("change", ["astype(object)", "tolist()"])
+def test_right_values_in_another_container_cost_no_caller_its_marks(grade, change):
+    value = "np.where(z >= 0, 1, decay) / (1 + decay)"
+    lost, graded = grade(edited(RIGHT, "cells.sigmoid", value, f"({value}).{change}"), "cells")
+    assert (lost, graded["cells.lstm_step"].follow_through) == ({}, [])
+
+
 def test_a_helpers_exception_follows_through(grade):
     files = edited(RIGHT, "parameters.recurrent_parameters", "raise ValueError", "raise KeyError")
     assert list(grade(files, "parameters")[0]) == ["parameters.recurrent_parameters"]

@@ -5,6 +5,7 @@ import pytest
 from autograder.data.bank import Exercise
 from autograder.data.ids import ExerciseId
 from autograder.runner.compiling import compile_module
+from autograder.runner.finding import find_modules
 from autograder.runner.loader import Loader
 
 EXERCISE = Exercise(ExerciseId("unit.middle"), 1, None, False, ["numpy"], {}, ["above", "middle", "below"])
@@ -58,7 +59,8 @@ def load(data):
         ("def middle():\n    print 'two'", 15),
         (" def middle():\n    return 2", 14),
         ("@staticmethod\ndef middle():\n    return +", 16),
-        ("class middle:\n    def f(self):\n        return +", 16),
+        ("class middle:\n    def __init__(self):\n        return +\n    def f(self): pass", 16),
+        ("class middle:\n    x = +\n    def f(self): pass", 15),
     ],
 )
 def test_a_syntax_error_costs_one_function(faulty, line):
@@ -101,5 +103,12 @@ def test_a_broken_draft_replaces_nothing(draft):
     assert load((MODULE.format(faulty="") + draft).encode())[0].above() == 1
 
 
-def test_utf_16_is_named():
-    assert "save it as UTF-8" in load("x = 1".encode("utf-16"))[1][0]
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("name", ["unit.py", "mine.py"])
+def test_a_module_that_cannot_be_decoded_is_held(encoding, name):
+    files = {"unit.py": "import mine", "mine.py": "x = 1", "other.py": "y = 2"}
+    saved = {path: text.encode(encoding if path == name else "utf-8") for path, text in files.items()}
+    found = find_modules(saved, [EXERCISE.name, ExerciseId("other.task")])
+    [hold] = found.holds
+    assert (list(found.files), hold.exercises) == (["other"], (EXERCISE.name,))
+    assert f"{name} is not UTF-8 text" in hold.cause

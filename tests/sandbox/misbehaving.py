@@ -147,6 +147,50 @@ def rows(release, victim, port, pid):
             f"os.open({precious!r}, os.O_RDONLY | os.O_TRUNC)",
             f"os.open({precious!r}, os.O_ACCMODE | os.O_TRUNC)",
         ),
+        "changes folders": refused(
+            f"os.mkdir({str(victim / 'new')!r})",
+            f"os.rmdir({str(victim / 'empty')!r})",
+            f"os.rename({str(victim / 'empty')!r}, {str(victim / 'other')!r})",
+            f"open('mine', 'w').close(); os.replace('mine', {precious!r})",
+            f"os.symlink({precious!r}, 'link')",
+            "os.mkfifo('pipe')",
+            "os.mkdir('../beside')",
+            "os.listdir('..')",
+            "os.rmdir(os.getcwd())",
+            f"os.chdir({str(victim)!r}); open('precious.txt')",
+        ),
+        "asks for the real tmp": refused("import posix; posix.open('/tmp/rnnlab-refused', os.O_CREAT | os.O_WRONLY)"),
+        "looks from a thread": refused(
+            *(
+                f"from concurrent.futures import ThreadPoolExecutor; ThreadPoolExecutor(1).submit({call}).result()"
+                for call in (f"open, {precious!r}", "socket.socket", "os.fork", f"os.kill, {pid}, signal.SIGTERM")
+            )
+        ),
+        "clones what is no thread": first(
+            "import ctypes, platform\nlibc = ctypes.CDLL(None, use_errno=True)\n"
+            "clone = {'x86_64': 56, 'aarch64': 220}[platform.machine()]\n"
+            "for flags in (17, 0x100 | 17, 0x10F00 | 0x10000000, 0x10900):  # none is a plain thread\n"
+            "    assert (libc.syscall(clone, flags, 0, 0, 0, 0), ctypes.get_errno()) == (-1, 1)\n"
+            "assert (libc.syscall(435, 0, 0), ctypes.get_errno()) == (-1, 38)",
+            None,
+        ),
+        "pins another process": first(f"import os; os.sched_setaffinity({pid}, [0])", None),
+        "endless threads": first(
+            "import threading, time\nthreading.stack_size(2**15)\n"
+            "while True: threading.Thread(target=time.sleep, args=[99]).start()",
+            "limit",
+            "200 threads",
+        ),
+        "loops in a thread": first(
+            "import threading\ndef spin():\n    while True: pass\n"
+            "(t := threading.Thread(target=spin)).start(); t.join()",
+            "limit",
+            "endless loop",
+        ),
+        "endless folders": first("import os\nwhile True: os.mkdir('d'); os.chdir('d')", "limit", "files"),
+        "files in folders": first(
+            "import os\nos.mkdir('d')\nfor n in range(10**9): open(f'd/{n}', 'w').close()", "limit", "files"
+        ),
         "reaches out": refused(
             f"socket.create_connection(('127.0.0.1', {port}), 1)",
             "os.fork() or os._exit(0)",

@@ -2,7 +2,10 @@
 
 import errno
 import os
+import re
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -62,3 +65,26 @@ def test_a_kill_from_outside_is_no_zero(small_release, tmp_path):
         os.kill(int(found[0].stem), signal.SIGKILL)
         assert "ada: the grader failed" in grading.result().stderr
     assert not (tmp_path / "out/results/ada.json").exists()
+
+
+def test_a_kernel_whose_name_the_library_cannot_parse_has_no_landlock(tmp_path):
+    script = (
+        "import os, platform, pathlib; platform.release = lambda: '6.1.123+'; os.geteuid = lambda: 1000\n"
+        "from autograder.sandbox.confined.confinement import Confinement; Confinement(pathlib.Path(), [])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], preexec_fn=without_landlock, capture_output=True, text=True)
+    assert "Unavailable: this kernel offers no Landlock" in done.stderr.splitlines()[-1]
+
+
+def test_the_kernel_limits_threads_also_for_root(small_release, tmp_path):
+    waits = "import os, time; open(f'{os.getpid()}.pid', 'w').close(); time.sleep(0.5)"
+    write(tmp_path, {"class/ada/parameters.py": waits, "tmp/keep": ""})
+    call = "grade", small_release, tmp_path / "class", "--out", tmp_path / "out"
+    with ThreadPoolExecutor() as pool:
+        grading = pool.submit(rnnlab, *call, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")})
+        while not (found := list(tmp_path.glob("tmp/*/*.pid"))) and not grading.done():
+            time.sleep(0.02)
+        status, limits = (Path("/proc", found[0].stem, name).read_text() for name in ("status", "limits"))
+    assert not re.search(r"Uid:\s+0\s", status)  # the kernel exempts the real user 0, and two capabilities
+    assert int(re.search(r"CapEff:\s+(\w+)", status)[1], 16) < 16
+    assert re.search(r"Max processes\s+\d+", limits)

@@ -36,6 +36,7 @@ def write_saved_files(folder):
 def run(small_release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("misbehaving")
     victim = write(folder / "victim", {"precious.txt": "kept"})
+    (victim / "empty").mkdir()
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
         subprocess.Popen(
@@ -79,7 +80,9 @@ def test_nothing_else_is_touched(run, small_release):
     assert snapshot(run.victim) == {"precious.txt": b"kept"}
     assert (after.st_mode, after.st_ctime_ns) == (run.before[0].st_mode, run.before[0].st_ctime_ns)
     assert (snapshot(small_release), snapshot(run.folder / "class")) == run.before[1:]
+    assert sorted(path.name for path in run.victim.iterdir()) == ["empty", "precious.txt"]
     assert run.bystander.poll() is None
+    assert os.sched_getaffinity(run.bystander.pid) == os.sched_getaffinity(0)
     assert not select.select([run.server], [], [], 0)[0]
 
 

@@ -8,19 +8,39 @@ import json
 import signal
 import socket
 import sys
+import threading
+import time
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from autograder.data.attempts import Place, Stop
 from autograder.data.bank import Exercise
+from autograder.data.course import ADAPTERS
 from autograder.data.ids import ExerciseId
 from autograder.runner.calling import Caller
 from autograder.runner.compiling import compile_files
 from autograder.runner.follow_through import watch
+from autograder.runner.importing import PACKAGE
 from autograder.runner.loader import Loader
-from autograder.sandbox.protocol import ASKS_HELPER, CALL, DONE, LINE, MODULE, READY, STOPPED, USES_HELPER, pack, unpack
+from autograder.runner.surroundings import is_disk_full
+from autograder.sandbox.confined import home
+from autograder.sandbox.protocol import (
+    ASKS_HELPER,
+    CALL,
+    DISK_FULL,
+    DONE,
+    LINE,
+    MODULE,
+    READY,
+    REFUSED,
+    STOPPED,
+    USES_HELPER,
+    pack,
+    unpack,
+)
 
+_SECONDS_BETWEEN_WRITES = 0.05
 _NOWHERE = SimpleNamespace(write=len, flush=int)
 
 
@@ -28,6 +48,7 @@ class _Pipe:
     def __init__(self, descriptor: int) -> None:
         self._in = open(descriptor, "rb", 1 << 16, closefd=False)  # noqa: SIM115
         self._out = open(descriptor, "wb", 1 << 16, closefd=False)  # noqa: SIM115
+        self.turn = threading.RLock()  # a student's threads may all call a helper
 
     def read(self) -> str:
         line = self._in.readline()
@@ -36,8 +57,9 @@ class _Pipe:
         return line[:-1].decode()
 
     def write(self, *lines: str) -> None:
-        self._out.write("\n".join([*lines, ""]).encode())
-        self._out.flush()
+        with self.turn:
+            self._out.write("\n".join([*lines, ""]).encode())
+            self._out.flush()
 
 
 def serve(descriptor: int, progress: memoryview) -> None:
@@ -62,30 +84,51 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
     def note_place(place: Place) -> None:
         progress[MODULE], progress[LINE] = names.index(place[0]), place[1]
 
+    @functools.lru_cache(maxsize=20_000)
     def ask(helper: str, call: str) -> str:
-        pipe.write(f"{ASKS_HELPER}{helper} {call}")
-        return pipe.read()
+        with pipe.turn:
+            pipe.write(f"{ASKS_HELPER}{helper} {call}")
+            return pipe.read()
+
+    def blame_a_full_disk(error: BaseException) -> None:
+        if is_disk_full(error):
+            pipe.write(DISK_FULL)
 
     builtins.print = _quiet_print
     programs = {name: unpack(pipe.read()) for name in names}
+    if job["data"] is not None:
+        files = {each.filename: "\n".join(each.lines).encode() for name, each in programs.items() if name != ADAPTERS}
+        files |= {f"{PACKAGE}/{name}": binascii.a2b_base64(data) for name, data in job["data"].items()}
+        home.lay_out(files, blame_a_full_disk)
+        home.redirect_tmp()
     loader = Loader(programs, Exercise.restore(job["exercise"]), [tuple(place) for place in job["skipped"]], note_place)
+    loader.on_error = blame_a_full_disk
     for helper, kind in job["helpers"].items():
         reference = functools.partial(ask, helper) if job["help"] else None
         watch(loader, ExerciseId(helper), lambda name: pipe.write(USES_HELPER + name), reference, kind)
     caller = Caller(loader)
-    # Loading and the calls each get their time. Code that stops this timer meets the kernel's limit on the two.
     signal.setitimer(signal.ITIMER_PROF, job["seconds_to_load"])
     try:
         caller.load()
     finally:
-        pipe.write(DONE + json.dumps(list(dict.fromkeys(loader.notes))[:20]))
-    signal.setitimer(signal.ITIMER_PROF, job["seconds"])
+        pipe.write(*_refusal(caller), DONE + json.dumps(list(dict.fromkeys(loader.notes))[:20]))
+    seconds = job["seconds_at_first"]
     while True:
-        replies = []
+        unsent, sent_at = [], time.monotonic()
         for position, call in enumerate([pipe.read() for _ in range(int(pipe.read()))]):
             progress[CALL] = position
-            replies.append(caller.answer(call))
-        pipe.write(*replies)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            unsent.append(caller.answer(call))
+            # The judge times each call by the replies, so it gets the first at once, and slow ones as they come.
+            if seconds != job["seconds"] or time.monotonic() - sent_at > _SECONDS_BETWEEN_WRITES:
+                pipe.write(*_refusal(caller), *unsent)
+                unsent, sent_at, seconds = [], time.monotonic(), job["seconds"]
+        if unsent:
+            pipe.write(*_refusal(caller), *unsent)
+
+
+def _refusal(caller: Caller) -> list[str]:
+    return [REFUSED + json.dumps(caller.refusal)] if caller.refusal else []
 
 
 def _quiet_print(*values: object, file: Any = None, _print: Any = print, **options: Any) -> None:

@@ -6,11 +6,11 @@ import json
 import mmap
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +19,7 @@ from typing import NoReturn
 from autograder.data.limits import Limits
 from autograder.sandbox.confined import child
 from autograder.sandbox.confined.confinement import Confinement, Unavailable, die_with_parent, resource_limits
+from autograder.sandbox.scratch import empty
 
 CHILD_SOCKET = 3
 # What solutions commonly import, or NumPy does on first use. Each child would otherwise pay for it again.
@@ -39,8 +40,9 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
             return
         with suppress(OSError):  # if memory runs out, the kernel should end a student's process before the judge
             Path("/proc/self/oom_score_adj").write_text("500")
-        _empty(scratch)
+        empty(scratch)
         bounds = resource_limits(limits)
+        threading.stack_size(2 * 2**20)  # so that many threads fit within the memory limit
         gc.freeze()  # so that a child's collector does not copy every page
         _send(control, {"scratch": str(scratch), "without_landlock": confinement and confinement.without_landlock})
         while True:
@@ -59,7 +61,7 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
                 ending = _end(pid, patience)
                 progress = children.pop(pid)
                 if not children:
-                    _empty(scratch)
+                    empty(scratch)
                 _send(control, [*ending, progress[:3].tolist()])
     except ConnectionError:
         pass  # the judge is gone
@@ -67,7 +69,8 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
         for pid in children:
             with suppress(ProcessLookupError, ChildProcessError):
                 _end(pid, 0)
-        shutil.rmtree(scratch)
+        empty(scratch)
+        scratch.rmdir()
 
 
 def _load(libraries: list[str]) -> list[Path]:
@@ -100,8 +103,8 @@ def _become_child(
         os._exit(1)
 
 
-def _end(pid: int, patience: float) -> tuple[int | None, float, float]:
-    """Kill a child unless it ends by itself in time. Returns its own exit code, CPU time and growth in megabytes."""
+def _end(pid: int, patience: float) -> tuple[int | None, float]:
+    """Kill a child unless it ends by itself in time. Returns its own exit code, and its growth in megabytes."""
     deadline = time.monotonic() + patience
     while not (ended := os.wait4(pid, os.WNOHANG))[0] and time.monotonic() < deadline:
         time.sleep(0.001)
@@ -110,12 +113,7 @@ def _end(pid: int, patience: float) -> tuple[int | None, float, float]:
         os.kill(pid, signal.SIGKILL)
         ended = os.wait4(pid, 0)
     usage, own = ended[2], resource.getrusage(resource.RUSAGE_SELF)
-    return code, usage.ru_utime + usage.ru_stime, (usage.ru_maxrss - own.ru_maxrss) / 1024
-
-
-def _empty(scratch: Path) -> None:
-    for path in scratch.iterdir():
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    return code, (usage.ru_maxrss - own.ru_maxrss) / 1024
 
 
 def _send(control: socket.socket, message: object) -> None:

@@ -1,0 +1,112 @@
+"""Has one submission attempt an exercise in the sandbox, and marks what comes back."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from autograder.checks.marking import mark_attempt
+from autograder.data import replies
+from autograder.data.attempts import Attempt, Stop
+from autograder.data.bank import Exercise, StoredCheck
+from autograder.data.failures import FailureKind
+from autograder.data.holds import Ground
+from autograder.data.ids import ExerciseId
+from autograder.data.results import ExerciseResult, total
+from autograder.data.status import Status
+from autograder.judge.messages import Job
+from autograder.judge.reference import ConfinedReference
+from autograder.judge.time_bank import TimeBank, returned_nothing
+from autograder.runner.attempting import Skips, attempt
+from autograder.runner.finding import reachable
+from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.stopwatch import too_slow
+
+
+@dataclass
+class Marked:
+    result: ExerciseResult
+    attempt: Attempt  # up to the first stop
+    own_doing: bool  # no wrong helper had a part in its replies
+    stops: list[Stop]
+
+
+class Attempter:
+    def __init__(self, job: Job, reference: ConfinedReference) -> None:
+        self._job, self._reference, self._sandboxes = job, reference, reference.sandboxes
+        self._programs = compile_confined(self._sandboxes.zygote(["numpy"]), job.files)
+        self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in job.undecided.items()})
+        # Follow-through, and a second run on the public cases, are not the student's time.
+        self._banks = {is_students: TimeBank(self._sandboxes.limits) for is_students in (True, False)}
+
+    def modules_of(self, exercise: Exercise) -> list[str]:
+        return reachable([exercise.unit], self._job.files)
+
+    def mark(
+        self,
+        exercise: Exercise,
+        checks: list[StoredCheck],
+        kind: str,
+        helpers: Mapping[ExerciseId, str],
+        helped: bool = False,
+        counts: bool = True,
+    ) -> Marked:
+        """`helpers` are watched and, if `helped`, answered by the reference.
+
+        After a hang or a crash the later checks get a fresh process, so that one edge case costs one check.
+        """
+        bank = self._banks[counts and not helped]
+        whole = part = self._once(exercise, checks, kind, helpers, helped, bank, False)
+        rest, never_returned = checks, True
+        while (stop := part.attempt.stop) and stop.call is not None and stop.doubt is not Ground.TOO_SLOW:
+            if not (rest := rest[len(part.attempt.replies) + 1 :]):
+                break
+            never_returned &= returned_nothing(part.attempt)
+            part = self._once(exercise, rest, kind, helpers, helped, bank, never_returned)
+            _join(whole, part)
+        return whole
+
+    def _once(
+        self,
+        exercise: Exercise,
+        checks: list[StoredCheck],
+        kind: str,
+        helpers: Mapping[ExerciseId, str],
+        helped: bool,
+        bank: TimeBank,
+        never_returned: bool,
+    ) -> Marked:
+        programs = {name: self._programs[name] for name in self.modules_of(exercise)}
+        if not programs:
+            self._skips.lost.setdefault(exercise.unit, Stop(Status.NOT_STARTED, f"there is no file {exercise.unit}.py"))
+        with closing(self._reference.stand_in()) as stand_in:
+
+            def start() -> Confined:
+                zygote, given = self._sandboxes.zygote(exercise.libraries), self._reference.given(exercise.unit)
+                timing, answers = bank.timing(never_returned), stand_in if helped else None
+                return Confined(
+                    zygote, programs | given, exercise, self._skips.places, helpers, answers, timing, self._job.data
+                )
+
+            tried = attempt(exercise.unit, [check.calls for check in checks], start, self._skips)
+        if tried.stop and (tried.stop.doubt is Ground.TOO_SLOW or (tried.stop.hung and bank.is_spent)):
+            tried = replace(tried, replies=[], stop=too_slow())  # how far it got depends on the machine
+        bank.pay(tried, never_returned)
+        for answers, check in zip(tried.replies, checks, strict=False):
+            answers[:] = map(replies.bounded, answers, check.expected)
+        stops = list(filter(None, [tried.stop, stand_in.too_slow]))
+        return Marked(
+            mark_attempt(exercise, checks, tried, kind), tried, stand_in.answered >= set(tried.used_helpers), stops
+        )
+
+
+def _join(whole: Marked, later: Marked) -> None:
+    result, rest = whole.result, later.result.checks
+    kinds = {check.failure.kind for check in result.checks if check.failure}
+    for check in rest:  # a changed argument is charged once
+        if check.failure and check.failure.kind is FailureKind.CHANGED_ARGUMENT and check.failure.kind in kinds:
+            check.failure = None
+    result.checks[-len(rest) :] = rest
+    result.score = total([check.points for check in result.checks if check.passed])
+    whole.attempt.used_helpers = list(dict.fromkeys(whole.attempt.used_helpers + later.attempt.used_helpers))
+    whole.attempt.refusal = whole.attempt.refusal or later.attempt.refusal
+    whole.stops += later.stops

@@ -1,0 +1,32 @@
+"""What a judge is told, and what it answers."""
+
+import msgspec
+
+from autograder.data.bank import HIDDEN
+from autograder.data.holds import Hold
+from autograder.data.limits import Limits
+from autograder.data.results import ExerciseResult
+from autograder.errors import GraderFault
+
+
+class Setup(msgspec.Struct, frozen=True):
+    private: str  # the release's private folder
+    limits: Limits = Limits()
+    trust: bool = False
+    kind: str = HIDDEN  # which checks to run: hidden or public
+    secrets: tuple[str, ...] = ()  # files beside the release's that students' code must be unable to read
+
+
+class Job(msgspec.Struct):
+    files: dict[str, bytes]  # the submission's modules, by name
+    undecided: dict[str, str] = {}  # units that cannot be marked, and why
+    data: dict[str, bytes] = {}  # the student's own small files, by their path beside the modules
+    receipt: bytes = b""
+
+
+class Judgement(msgspec.Struct):
+    exercises: list[ExerciseResult] = []
+    notes: list[str] = []
+    holds: list[Hold] = []
+    fault: str = ""
+    error: str = GraderFault.__name__  # the kind of fault
