@@ -2,6 +2,7 @@
 
 import os
 import socket
+import tracemalloc
 
 import pytest
 
@@ -92,6 +93,15 @@ def test_what_is_named_or_placed_like_the_work_is_held(holds, files, links, caus
 )
 def test_what_is_beside_the_point_holds_nobody(holds, files, links):
     assert holds(files, links) == []
+
+
+def test_searching_a_long_definition_takes_little_memory(holds):
+    tracemalloc.start()
+    try:
+        assert holds({MODULE: HALF, "long.py": "def model_parameters():" + "\n x" * 300_000})
+        assert tracemalloc.get_traced_memory()[1] < 2**24
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_untouched_kit_of_every_unit_holds_nobody(whole_release):

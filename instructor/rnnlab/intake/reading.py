@@ -146,7 +146,7 @@ class _Reader:
                 with blaming(path):
                     if node.size > self._room_for_documents:
                         raise Unreadable(f"documents and notebooks are searched up to {MOST_DOCUMENT_MEGABYTES} MB")
-                    self._room_for_documents -= node.size
+                    self._room_for_documents -= node.size + MEGABYTE * (suffix != ".ipynb")  # packed, it may be tiny
                     self.found.texts[path] = documents.text_of(suffix, _content(node))
                     self._room_for_documents -= len(self.found.texts[path])
             except Damaged as damage:

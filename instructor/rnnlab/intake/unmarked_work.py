@@ -132,5 +132,10 @@ def _text(data: bytes) -> str:
 def _definitions(text: str, names: Collection[ExerciseId]) -> dict[str, str]:
     """The last definition of each of these functions or classes: its first line, and those indented under it."""
     functions = "|".join(name.function for name in names)
-    pattern = rf"^([ \t]*)(?:def|class)[ \t]+({functions})\b.*(?:\n+(?:\1[ \t)]|#).*)*"
-    return {match[2]: match[0] for match in re.finditer(pattern, text, re.MULTILINE)}
+    first_line = re.compile(rf"^([ \t]*)(?:def|class)[ \t]+({functions})\b", re.MULTILINE)
+    found, end = {}, 0
+    while start := first_line.search(text, end):
+        after = re.compile(rf"\n(?!{start[1]}[ \t)]|#|\n)").search(text, start.end())
+        end = after.start() if after else len(text)
+        found[start[2]] = text[start.start() : end].rstrip()
+    return found
