@@ -14,19 +14,22 @@ Doubt = tuple[Ground, str]  # the cause follows the names of the exercises
 class Doubts:
     def __init__(self, job: Job, attempter: Attempter, public: Bank) -> None:
         self._files, self._attempter, self._public = job.files, attempter, public
+        self._undecided = job.undecided
         self._receipt = read_receipt(job.receipt)
 
     def about(self, exercise: Exercise, marked: Marked) -> Doubt | None:
-        """For an exercise that went wrong."""
+        """For an exercise that did not pass."""
         if stop := next((stop for stop in marked.stops if stop.doubt), None):
             advice = "; a larger --time-limit gives it more time" * (stop.doubt is Ground.TOO_SLOW)
             return stop.doubt or Ground.SURROUNDINGS, f"could not be checked in full: {stop.reason}{advice}"
         run = self._receipt.exercises.get(exercise.name)
         modules = digests({name: self._files[name] for name in self._attempter.modules_of(exercise)})
         is_current = bool(run and modules and run.is_of(modules))
+        if run and run.passed and not modules and exercise.unit not in self._undecided:
+            return Ground.SURROUNDINGS, f"passed public checks in the student's kit, but {exercise.unit}.py is missing"
         if run and modules and (cause := self._against_the_kit(exercise, run, is_current, marked)):
             return Ground.SURROUNDINGS, cause
-        if marked.attempt.refusal and not (run and is_current and run.refused):
+        if marked.result.status.went_wrong and marked.attempt.refusal and not (run and is_current and run.refused):
             return Ground.SURROUNDINGS, f"may work on the student's machine: {marked.attempt.refusal}"
         return None
 

@@ -60,11 +60,11 @@ class _SubmissionMarker:
         marked = self._better_attempt(exercise, checks)
         result, tried = marked.result, marked.attempt
         self.notes.update(dict.fromkeys(tried.notes))
+        if result.status is not Status.PASSED and (doubt := self.doubts.about(exercise, marked)):
+            self.held.setdefault(doubt, []).append(exercise.name)
         if result.status.went_wrong:
             self.helpers[exercise.name] = _kind_returned(tried.replies)
             self.one_hit_a_limit |= result.status is Status.LIMIT
-            if doubt := self.doubts.about(exercise, marked):
-                self.held.setdefault(doubt, []).append(exercise.name)
             if not tried.stop:
                 comparison = Comparison(exercise, checks, tried)
                 if marked.own_doing:

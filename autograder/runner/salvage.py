@@ -4,6 +4,7 @@ import bisect
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from autograder.runner.statements import MAX_STATEMENT_CHARS, UNCOMPILABLE, Program, Statement, compile_lines
@@ -78,6 +79,8 @@ class Salvage:
         defined = next(filter(None, map(_DEFINITION.match, lines[start:end])), None)
         if defined and defined[0].startswith("class") and self._cut_out_method(start, line, end, fault):
             return self._next_block(start, ends)
+        if defined and (whole := self._up_to_its_return(start, line)):
+            return [*whole, Statement(line, None, (), fault)], end
         return [Statement(line, None, (defined[1],) if defined else (), fault)], end
 
     def _around_indent(self, start: int, line: int, end: int) -> tuple[list[Statement], int] | None:
@@ -98,6 +101,16 @@ class Salvage:
         except UNCOMPILABLE:
             moved = []
         return [*whole, Statement(line, None, (), "unexpected indent"), *moved], end
+
+    def _up_to_its_return(self, start: int, line: int) -> list[Statement]:
+        """The function, if the fault lies in what follows its closing `return` and an empty line."""
+        indent = next((text[: -len(text.lstrip())] for text in self._lines[start + 1 : line] if text.strip()), "")
+        for index in range(start + 1, line - 2):
+            if self._lines[index].startswith(f"{indent}return ") and not self._lines[index + 1].strip():
+                with suppress(*UNCOMPILABLE):
+                    return self._compile(start, index + 1)
+                break
+        return []
 
     def _cut_out_method(self, start: int, line: int, end: int, fault: str) -> bool:
         """Put a method that raises the fault in the place of the one that holds this line."""

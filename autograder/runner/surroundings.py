@@ -3,6 +3,8 @@
 import errno
 from types import ModuleType
 
+import numpy as np
+
 OWN_MODULE = "submitted_"  # starts the name of each of the student's modules
 RULE = (
     "in grading, your code has its own files from exercises/, of 1 MB at most, and a temporary folder; "
@@ -10,6 +12,7 @@ RULE = (
 )
 # The kit's README says that calling these earns nothing.
 _FORBIDDEN_LIBRARIES = frozenset({"jax", "keras", "scipy", "sklearn", "tensorflow", "torch"})
+_GONE_FROM_ARRAYS = frozenset({"itemset", "newbyteorder", "ptp", "tostring"})  # in NumPy 2
 
 
 def text_of(error: BaseException) -> str:
@@ -34,8 +37,12 @@ def _due_to_surroundings(error: BaseException | None) -> bool:
     match error:
         case ImportError(name=name):
             return name not in _FORBIDDEN_LIBRARIES and not str(name).startswith(OWN_MODULE)
-        case AttributeError(obj=ModuleType() as module):  # np.float_ went, and itertools.batched came
+        case AttributeError(obj=ModuleType() as module):  # np.product went, and itertools.batched came
             return not module.__name__.startswith(OWN_MODULE)
+        case AttributeError(obj=np.ndarray(), name=name):
+            return name in _GONE_FROM_ARRAYS
+        case AttributeError():
+            return "was removed in the NumPy" in text_of(error)
         case SyntaxError():  # Python 3.12 allows more in them
             return "f-string" in text_of(error)
         case RuntimeError():

@@ -1,8 +1,13 @@
 """Follow-through and diagnosis, through the real sandbox."""
 
+from contextlib import closing
+
 import pytest
 
+from autograder.data.receipt import KitRun, Receipt
 from autograder.explain import wording
+from autograder.judge.messages import Job, Setup
+from autograder.judge.pool import LocalJudges
 from tests.engine.judging import judged_by
 from tests.support import CORE, edited, solved
 
@@ -69,6 +74,13 @@ def test_right_values_in_another_container_cost_no_caller_its_marks(grade, chang
     value = "np.where(z >= 0, 1, decay) / (1 + decay)"
     lost, graded = grade(edited(RIGHT, "cells.sigmoid", value, f"({value}).{change}"), "cells")
     assert (lost, graded["cells.lstm_step"].follow_through) == ({}, [])
+
+
+def test_a_module_that_passed_in_the_kit_and_was_not_handed_in_is_held(engine_release):
+    receipt = Receipt({}, {"padding.encode": KitRun(0, {}, [0], False)}).to_bytes()
+    with closing(LocalJudges(Setup(str(engine_release / "private")), 1)) as judges:
+        [hold] = judges.run(Job({}, receipt=receipt)).holds
+    assert hold.exercises == ("padding.encode",) and "padding.py is missing" in hold.cause
 
 
 def test_a_helpers_exception_follows_through(grade):

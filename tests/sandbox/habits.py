@@ -145,6 +145,7 @@ HABITS = {
     "a NUL in a comment": above("# \0"),
     "500 brackets on a line": below("x = " + "(" * 500),
     "500 lines of brackets": below("x = (\n" * 500),
+    "indented brackets": below("    [\n" * 500),
     "a literal of 4 MB": below(f"TABLE = [{'1, ' * 1_500_000}]"),
     "4 MB of lines": below("TABLE = [\n" + "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,\n" * 90_000 + "]"),
     # What grading refuses
@@ -162,7 +163,10 @@ HABITS = {
     "another package": above("import pandas", "pandas.NA", TOLD, HELD, "pandas cannot be used"),
     "by import_module": inside("import importlib; importlib.import_module('pytest')", TOLD, HELD, "cannot be used"),
     "a forbidden library": inside("import scipy", TOLD, LOST, "scipy cannot be used"),
-    "an old NumPy's name": inside("import numpy; numpy.no_longer_there", TOLD, HELD),
+    **{
+        f"NumPy 1's {name}": inside(f"import numpy as np; np.{name}", TOLD, HELD)
+        for name in ("float_", "product", "ones(2).ptp")
+    },
     "saved as UTF-16": Habit(
         {"parameters.py": RIGHT["parameters.py"].encode("utf-16")}, TOLD, HELD, "save it as UTF-8"
     ),
