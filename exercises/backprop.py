@@ -82,9 +82,10 @@ def lstm_step_backward(
     Returns (dx, dh, dc, gates). gates is a list of four Gate(dW, dU, db), in the order of the arguments: input,
     forget, candidate, output. Each db is (H,).
 
-    Example: take grad_h = [[4]], grad_c = [[1]], x = [[0]], h = [[0]] and c = [[0]], and in every gate W = [[1]],
-    U = [[2]] and b = [0]. Then i = f = o = 0.5 and g = c' = 0, and the whole gradient for c' is 3. The result has
-    dx = [[1.5]], dh = [[3]] and dc = [[1.5]]. The candidate's db is [1.5], and all else in gates is zero.
+    Example: take grad_h = [[4]], grad_c = [[1]], x = [[0]], h = [[0]], c = [[0]] and
+    gate = Gate(W=[[1]], U=[[2]], b=[0]). Then i = f = o = 0.5 and g = c' = 0, and the whole gradient for c' is 3. For
+    dx, dh and dc, lstm_step_backward(grad_h, grad_c, x, h, c, gate, gate, gate, gate)[:3] is ([[1.5]], [[3]], [[1.5]]).
+    The candidate's db is [1.5], and all else in gates is zero.
     """
     raise NotImplementedError
 
@@ -105,9 +106,9 @@ def gru_step_backward(
 
     In PyTorch and Keras z weights the old state, so their z is our 1 - z.
 
-    Example: take grad = [[4]], x = [[0]] and h = [[0]], and in every gate W = [[1]], U = [[3]] and b = [0]. Then
-    z = r = 0.5 and g = 0. The result has dx = [[2]] and dh = [[5]], of which 2 comes directly and 3 through g. The
-    candidate's db is [2], and all else in gates is zero.
+    Example: take grad = [[4]], x = [[0]], h = [[0]] and gate = Gate(W=[[1]], U=[[3]], b=[0]). Then z = r = 0.5 and
+    g = 0. For dx and dh, gru_step_backward(grad, x, h, gate, gate, gate)[:2] is ([[2]], [[5]]); of that 5, 2 comes
+    directly and 3 through g. The candidate's db is [2], and all else in gates is zero.
     """
     raise NotImplementedError
 
@@ -128,6 +129,6 @@ def sequence_loss(logits: Array, targets: Array, mask: Array) -> tuple[float, Ar
     Both must be right for logits up to 1000 in size, where e^logit overflows and p[target] can round to zero.
 
     Example: with logits = [[[0, 0], [0, 0], [5, 1]]], targets = [[1, 0, 0]] and mask = [[True, True, False]], the loss
-    is ln 2, about 0.6931, and dlogits is [[[0.25, -0.25], [-0.25, 0.25], [0, 0]]].
+    is ln 2, and the result is about (0.6931, [[[0.25, -0.25], [-0.25, 0.25], [0, 0]]]).
     """
     raise NotImplementedError

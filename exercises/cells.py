@@ -80,7 +80,7 @@ def stack_weights(gate: Gate) -> Array:
 
     The bias is no part of M.
 
-    Example: with W = [[1], [2]] and U = [[3]], the result is [[3], [1], [2]].
+    Example: with W = [[1], [2]], U = [[3]] and b = [0], the result is [[3], [1], [2]].
     """
     raise NotImplementedError
 
@@ -101,8 +101,9 @@ def lstm_step(
 
     PyTorch and Keras pack the four gates into one matrix, in this same order: i, f, g, o.
 
-    Example: with B = D = H = 1, c = [[2]], and all weights zero but the candidate's b = [1], we get i = f = o = 0.5 and
-    g = tanh(1). So h' is about [[0.4406]] and c' about [[1.3808]].
+    Example: take x = [[0]], h = [[0]], c = [[2]], zero = Gate(W=[[0]], U=[[0]], b=[0]) and
+    candidate = Gate(W=[[0]], U=[[0]], b=[1]). Then i = f = o = 0.5 and g = tanh(1), so
+    lstm_step(x, h, c, zero, zero, candidate, zero) is about ([[0.4406]], [[1.3808]]).
     """
     raise NotImplementedError
 
@@ -135,7 +136,8 @@ def gru_step(x: Array, h: Array, update_gate: Gate, reset_gate: Gate, candidate:
     - Here r scales the product h U only, and not b. Some texts scale h before the product.
     PyTorch packs the gates as r, z, candidate, with two biases each. Keras packs them as z, r, candidate.
 
-    Example: with B = D = H = 1, h = [[0.5]], and all weights zero but the update gate's b = [1] and the candidate's
-    U = [[2]], we get z = 0.7311, r = 0.5 and g = tanh(0.5). So the result is about [[0.4723]].
+    Example: take x = [[0]], h = [[0.5]], update_gate = Gate(W=[[0]], U=[[0]], b=[1]),
+    reset_gate = Gate(W=[[0]], U=[[0]], b=[0]) and candidate = Gate(W=[[0]], U=[[2]], b=[0]). Then z = 0.7311, r = 0.5
+    and g = tanh(0.5), so the result is about [[0.4723]].
     """
     raise NotImplementedError

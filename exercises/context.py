@@ -37,7 +37,7 @@ def mask_tokens(
 
     Example: with ids = [[5, 6, 7, 8, 0]], real = [[True, True, True, True, False]],
     picks = [[0.1, 0.1, 0.1, 0.5, 0.1]], actions = [[0.3, 0.85, 0.95, 0.3, 0.3]], random_ids = [[11, 12, 13, 14, 15]]
-    and mask_id = 99, the inputs are [[99, 12, 7, 8, 0]] and the labels [[5, 6, 7, -100, -100]].
+    and mask_id = 99, the result is ([[99, 12, 7, 8, 0]], [[5, 6, 7, -100, -100]]).
     """
     raise NotImplementedError
 
@@ -59,7 +59,7 @@ def attention(queries: Array, keys: Array, values: Array, mask: Array | None = N
     PyTorch's scaled_dot_product_attention reads a mask this way too, but in its MultiheadAttention True is padding.
 
     Example: with queries = [[[1]]], keys = [[[0], [1], [5]]], values = [[[10], [20], [30]]] and
-    mask = [[True, True, False]], the outputs are about [[[17.311]]] and the weights [[[0.2689, 0.7311, 0]]].
+    mask = [[True, True, False]], the result is about ([[[17.3106]]], [[[0.2689, 0.7311, 0]]]).
     """
     raise NotImplementedError
 
@@ -76,6 +76,7 @@ def occurrence_vector(states: Array, word_ids: Sequence[int | None], word: int) 
     Returns (H,). Raise ValueError if no token belongs to that word, as when the sentence was cut short.
 
     Example: the tokens [CLS] the river ##bank [SEP] have word_ids = [None, 0, 1, 1, None]. With
-    states = [[9, 9], [1, 2], [3, 4], [5, 8], [9, 9]], word 0 has the vector [1, 2] and word 1 the vector [4, 6].
+    states = [[9, 9], [1, 2], [3, 4], [5, 8], [9, 9]], occurrence_vector(states, word_ids, 0) is [1, 2], and
+    occurrence_vector(states, word_ids, 1) is [4, 6].
     """
     raise NotImplementedError

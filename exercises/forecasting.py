@@ -23,9 +23,8 @@ def lag_windows(series: Array, lags: int, horizon: int = 1) -> tuple[Array, Arra
     other: nothing is padded, and nothing wraps round. If the series is too short for one, the shapes are (0, lags)
     and (0,).
 
-    Example: with series = np.array([10.0, 20.0, 30.0, 40.0, 50.0]), lag_windows(series, 3) has the windows
-    [[10, 20, 30], [20, 30, 40]] and the targets [40, 50], and lag_windows(series, 3, horizon=2) has the windows
-    [[10, 20, 30]] and the targets [50].
+    Example: with series = np.array([10.0, 20.0, 30.0, 40.0, 50.0]), lag_windows(series, 3) is
+    ([[10, 20, 30], [20, 30, 40]], [40, 50]), and lag_windows(series, 3, horizon=2) is ([[10, 20, 30]], [50]).
     """
     raise NotImplementedError
 
@@ -92,8 +91,8 @@ class Forecaster(nn.Module):
     Nothing stands between or after them, so a prediction can be any number. Name them as you like. The checks find
     them by type, put weights of their own into them, and compare the predictions and the gradients of all parameters.
 
-    Example: model = Forecaster(4) has 84 + 5 = 89 parameters. model(torch.zeros(3, 12)) has the shape (3,), and
-    model(torch.zeros(1, 5)) the shape (1,).
+    Example: with model = Forecaster(4), sum(p.numel() for p in model.parameters()) is 84 + 5 = 89.
+    model(torch.zeros(3, 12)).shape is (3,), and model(torch.zeros(1, 5)).shape is (1,).
     """
 
     def __init__(self, hidden_size: int) -> None:
@@ -123,7 +122,7 @@ def recursive_forecast(model: nn.Module, history: Array, lags: int, steps: int) 
     Each prediction is made from the newest `lags` values, oldest first, of the history followed by the predictions so
     far. Predictions come with a gradient attached, so use torch.no_grad().
 
-    Example: if the model returns the sum of its window, recursive_forecast(model, np.array([1.0, 1.0, 2.0]), 2, 4) is
-    [3, 5, 8, 13].
+    Example: a model returns the sum of its window, so it acts as model = (lambda windows: windows.sum(dim=1)). Then
+    recursive_forecast(model, np.array([1.0, 1.0, 2.0]), 2, 4) is [3, 5, 8, 13].
     """
     raise NotImplementedError

@@ -28,8 +28,8 @@ def next_char_examples(ids: Array, length: int, stride: int = 1) -> tuple[Array,
     Make every row whose targets lie within the text, also the one that ends on its very last id, and no other: nothing
     is padded, and nothing wraps round. If the text is too short for one row, both arrays have the shape (0, length).
 
-    Example: next_char_examples(np.array([7, 4, 9, 9, 2, 5]), 3, stride=2) has the inputs [[7, 4, 9], [9, 9, 2]] and
-    the targets [[4, 9, 9], [9, 2, 5]].
+    Example: next_char_examples(np.array([7, 4, 9, 9, 2, 5]), 3, stride=2) is
+    ([[7, 4, 9], [9, 9, 2]], [[4, 9, 9], [9, 2, 5]]).
     """
     raise NotImplementedError
 
@@ -48,9 +48,9 @@ class CharModel(nn.Module):
     Nothing stands between or after them: no activation and no softmax. Name them as you like. The checks find them by
     type, put weights of their own into them, and compare the logits and the gradients of all parameters.
 
-    Example: model = CharModel(5, 3, 4) has 15 + 144 + 25 = 184 parameters. For ids of shape (2, 6), model(ids) gives
-    logits of shape (2, 6, 5). After _, state = model(ids[:, :4]), the logits of model(ids[:, 4:], state) are the last
-    two steps of those.
+    Example: with model = CharModel(5, 3, 4), sum(p.numel() for p in model.parameters()) is 15 + 144 + 25 = 184. For ids
+    of shape (2, 6), model(ids) gives logits of shape (2, 6, 5). After _, state = model(ids[:, :4]), the logits of
+    model(ids[:, 4:], state) are the last two steps of those.
     """
 
     def __init__(self, vocabulary_size: int, embedding_size: int, hidden_size: int) -> None:
@@ -92,8 +92,9 @@ def generate(model: nn.Module, prompt: Sequence[int], temperature: float, draws:
     Carry the state: the model must have read the whole prompt and all new characters so far, yet it reads no character
     twice. It need not read the last new one. Logits come with a gradient attached, so use torch.no_grad().
 
-    Example: a model has two ids, and gives the logits log([0.25, 0.75]) after id 0 and log([0.75, 0.25]) after id 1.
-    Then generate(model, [0], 1.0, [0.5, 0.8, 0.2]) is [1, 1, 0]. At temperature 0.5 the probabilities are 0.1 and 0.9,
-    and the result is [1, 0, 1].
+    Example: a model has two ids, and gives the logits log([0.25, 0.75]) after id 0 and log([0.75, 0.25]) after id 1, so
+    it acts as model = (lambda ids, state: (torch.tensor([[0.25, 0.75], [0.75, 0.25]]).log()[ids], state)). Then
+    generate(model, [0], 1.0, [0.5, 0.8, 0.2]) is [1, 1, 0]. At temperature 0.5 the probabilities are 0.1 and 0.9, and
+    generate(model, [0], 0.5, [0.5, 0.8, 0.2]) is [1, 0, 1].
     """
     raise NotImplementedError

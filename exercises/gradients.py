@@ -34,8 +34,8 @@ def last_nonzero_step(w: float, dtype: str) -> int:
     Below the smallest normal number of a type (np.finfo calls it tiny) come the subnormal numbers. They are not zero,
     so they count.
 
-    Example: last_nonzero_step(0.5, "float16") is 24, because float16 holds 2^-24 but rounds 2^-25 to zero. In "float32"
-    the answer is 149, and in "float64" it is 1074.
+    Example: last_nonzero_step(0.5, "float16") is 24, because float16 holds 2^-24 but rounds 2^-25 to zero.
+    last_nonzero_step(0.5, "float32") is 149, and last_nonzero_step(0.5, "float64") is 1074.
     """
     raise NotImplementedError
 
@@ -53,7 +53,7 @@ def cell_path_factor(forget_gates: Array) -> Array:
     Over 500 steps, a gate of 1 gives 1. A gate of sigmoid(1) = 0.731..., where a forget bias of 1 starts it, gives
     9.5e-69: an LSTM can keep its gradient, but it has to learn to.
 
-    Example: for [[1.0, 0.5], [1.0, 0.5], [0.9, 0.2]] the result is [0.9, 0.05].
+    Example: with forget_gates = [[1.0, 0.5], [1.0, 0.5], [0.9, 0.2]], the result is [0.9, 0.05].
     """
     raise NotImplementedError
 
@@ -68,7 +68,7 @@ def update_is_lost(weight: float, gradient: float, learning_rate: float) -> bool
     is no tolerance: a weight that moves by its last bit has moved. With a zero gradient it has not, so that gives True.
 
     Example: update_is_lost(1.0, 0.5**500, 0.1) is True, although that gradient is not zero.
-    update_is_lost(0.0, 0.5**500, 0.1) and update_is_lost(1.0, 0.5**10, 0.1) are False.
+    update_is_lost(0.0, 0.5**500, 0.1) is False, and update_is_lost(1.0, 0.5**10, 0.1) is False.
     """
     raise NotImplementedError
 
@@ -98,7 +98,8 @@ def clip_by_global_norm(gradients: list[Array], max_norm: float) -> list[Array]:
     PyTorch's clip_grad_norm_ works in place, and divides by the norm plus 1e-6; that small difference is accepted here.
     In Keras this is global_clipnorm, whereas clipnorm treats each array on its own.
 
-    Example: [np.array([3.0]), np.array([0.0, -4.0])] has norm 5. With max_norm = 1 the result is [[0.6], [0.0, -0.8]],
-    and with max_norm = 10 it is [[3.0], [0.0, -4.0]].
+    Example: with gradients = [np.array([3.0]), np.array([0.0, -4.0])], the norm is 5. So
+    clip_by_global_norm(gradients, 1) is [[0.6], [0.0, -0.8]], and clip_by_global_norm(gradients, 10) is
+    [[3.0], [0.0, -4.0]].
     """
     raise NotImplementedError

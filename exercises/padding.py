@@ -63,8 +63,8 @@ def pad_sequences(
 
     These are Keras's defaults. PyTorch's pad_sequence pads at the end by default, and never cuts.
 
-    Example: pad_sequences([[5, 6], [4, 7, 8, 9]], 3) is [[0, 5, 6], [7, 8, 9]], and with padding="post" and
-    truncating="post" it is [[5, 6, 0], [4, 7, 8]].
+    Example: with sequences = [[5, 6], [4, 7, 8, 9]], pad_sequences(sequences, 3) is [[0, 5, 6], [7, 8, 9]], and
+    pad_sequences(sequences, 3, padding="post", truncating="post") is [[5, 6, 0], [4, 7, 8]].
     """
     raise NotImplementedError
 

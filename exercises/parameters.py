@@ -18,7 +18,8 @@ def recurrent_parameters(cell: str, input_size: int, hidden_size: int, biases: i
     Keras has one bias in its SimpleRNN and LSTM but by default two in its GRU, so for a GRU of the example's size it
     counts 274,944 (biases = 2), where the equations give 274,176.
 
-    Example: recurrent_parameters("rnn", 100, 256) is 91,392. For "gru" it is 274,176 and for "lstm" 365,568.
+    Example: recurrent_parameters("rnn", 100, 256) is 91,392. recurrent_parameters("gru", 100, 256) is 274,176, and
+    recurrent_parameters("lstm", 100, 256) is 365,568.
     """
     raise NotImplementedError
 

@@ -25,8 +25,8 @@ def softmax_with_temperature(logits: Array, temperature: float) -> Array:
 
     The softmax of PyTorch and Keras has no temperature, and dividing their logits by T = 0 gives NaN.
 
-    Example: for logits = np.log([1.0, 3.0]), T = 1 gives [0.25, 0.75], T = 0.5 gives [0.1, 0.9], and T = 0 gives
-    [0, 1].
+    Example: with logits = np.log([1.0, 3.0]), softmax_with_temperature(logits, 1) is [0.25, 0.75],
+    softmax_with_temperature(logits, 0.5) is [0.1, 0.9], and softmax_with_temperature(logits, 0) is [0, 1].
     """
     raise NotImplementedError
 
@@ -41,7 +41,7 @@ def sample_index(probabilities: Array, u: float) -> int:
     Rounded probabilities may add up to a little less than 1, such as 0.97. Use them as they are, and do not
     renormalise. If no running total is greater than u, return the last index whose probability is above 0.
 
-    Example: np.array([0.25, 0.5, 0.25]) has the running totals 0.25, 0.75 and 1, so u = 0.1 gives 0, u = 0.25 gives 1,
-    and u = 0.9 gives 2.
+    Example: with p = np.array([0.25, 0.5, 0.25]), the running totals are 0.25, 0.75 and 1. So sample_index(p, 0.1) is
+    0, sample_index(p, 0.25) is 1, and sample_index(p, 0.9) is 2.
     """
     raise NotImplementedError

@@ -31,7 +31,8 @@ class SentimentModel(nn.Module):
     which it adds, each in the order input, forget, candidate, output. In a new model their sum must be 1 for the
     forget gate and 0 for the other three.
 
-    Example: SentimentModel("lstm", 45, 24, 32, outputs=2) has 8,570 parameters.
+    Example: with model = SentimentModel("lstm", 45, 24, 32, outputs=2), sum(p.numel() for p in model.parameters()) is
+    8,570.
     """
 
     def __init__(
@@ -80,8 +81,11 @@ def train_step(
     that gradient, over all parameters together, is above `max_norm`, it is first scaled down to that norm. PyTorch's
     own clipping, which adds 1e-6 to the norm, is accepted.
 
-    Example: a model whose logit is its only parameter, now 0, with the label 1, returns log(2) = 0.6931. The gradient
-    is -0.5, so SGD with a learning rate of 1 moves the parameter to 0.5, or to 0.2 if max_norm is 0.2.
+    Example: this model's logit is its only parameter, now 0:
+    model = nn.Sequential(nn.Embedding.from_pretrained(torch.zeros(1, 1), freeze=False), nn.Flatten(0)). With
+    optimizer = torch.optim.SGD(model.parameters(), lr=1), ids = torch.tensor([[0]]), labels = torch.ones(1) and
+    max_norm = 1, the loss is log(2), so the result is about 0.6931. The gradient is -0.5, so the parameter moves to
+    0.5, or to 0.2 if max_norm is 0.2.
     """
     raise NotImplementedError
 
@@ -108,8 +112,9 @@ def probe_words(model: nn.Module, words: list[str], vocabulary: dict[str, int]) 
 
     Each word is a whole review, of that one id: put no START before it. The probabilities are Python floats.
 
-    Example: if the model gives the logit 2 for the review [4] and 0 for [UNK], then
-    probe_words(model, ["great", "zebra"], {"great": 4, "dull": 5}) is {"great": 0.8808, "zebra": 0.5}.
+    Example: a model gives the logit 2 for the review [4] and 0 for [UNK], so it acts as
+    model = (lambda ids: 2.0 * (ids[:, 0] == 4)). Then probe_words(model, ["great", "zebra"], {"great": 4, "dull": 5})
+    is about {"great": 0.8808, "zebra": 0.5}.
     """
     raise NotImplementedError
 
@@ -129,7 +134,8 @@ def load_pretrained(
     Afterwards the layer's weight takes no gradient if `freeze` is true, and does take one if it is false, whichever
     was the case before.
 
-    Example: with the vocabulary {"good": 4, "plot": 5} and the vectors {"good": [0.1, 0.2], "cat": [0.3, 0.4]}, row 4
-    becomes [0.1, 0.2], no other row changes, and the result is 1.
+    Example: with embedding = nn.Embedding(6, 2), vocabulary = {"good": 4, "plot": 5},
+    vectors = {"good": np.array([0.1, 0.2]), "cat": np.array([0.3, 0.4])} and freeze = True, row 4 becomes [0.1, 0.2],
+    no other row changes, and the result is 1.
     """
     raise NotImplementedError

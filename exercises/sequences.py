@@ -41,8 +41,8 @@ def unroll(cell: Cell, xs: Array, state: State, mask: Array | None = None) -> tu
 
     PyTorch's packed sequences behave like this. Keras by default repeats the previous output in place of the zero.
 
-    Example: with xs = [[[1], [9], [2]]], state = ([[10]],) and mask = [[True, False, True]], unroll(add, ...) gives
-    the outputs [[[11], [0], [13]]] and the final state ([[13]],).
+    Example: with xs = [[[1], [9], [2]]], state = (np.array([[10.0]]),) and mask = [[True, False, True]],
+    unroll(add, xs, state, mask) is ([[[11], [0], [13]]], ([[13]],)).
     """
     raise NotImplementedError
 
@@ -70,7 +70,7 @@ def one_to_many(cell: Cell, x: Array, state: State, W: Array, b: Array, steps: i
     x: (B, D). W: (H, D). b: (D,). steps: at least 1.
     Returns (B, steps, D): the y of each step. x itself is not among them.
 
-    Example: with x = [[1]], state = ([[0]],), W = [[2]], b = [1] and steps = 3, h under the cell `add` goes 1, 4, 13
+    Example: with cell = add, x = [[1]], state = (np.array([[0.0]]),), W = [[2]], b = [1] and steps = 3, h goes 1, 4, 13
     and the result is [[[3], [9], [27]]].
     """
     raise NotImplementedError
@@ -110,9 +110,10 @@ def encode_decode(
     empty, and holds at most `limit` of them. The START that began it is not listed, but a chosen id is listed whatever
     it is, even PAD or START. When one sequence ends, the others go on.
 
-    Example: let the encoder add up the real steps' vectors and the decoder be `add`. Take source = [[3, 0], [2, 3]],
-    table = [[0], [1], [-4], [2]], W = [[0, 0, 1, -1]], b = [-9, -9, 0, 0], end = 3 and limit = 5, so that a positive h
-    chooses id 2 and a negative h id 3. The first sequence is read as h = 2, and goes on to 3 and -1. The second is
-    read as h = -2, and goes on to -1. The result is [[2], []].
+    Example: let the encoder add up the real steps' vectors, so
+    encoder = (lambda xs, mask: (xs, ((xs * mask[..., None]).sum(axis=1),))). Take decoder = add,
+    source = [[3, 0], [2, 3]], table = [[0], [1], [-4], [2]], W = [[0, 0, 1, -1]], b = [-9, -9, 0, 0], end = 3 and
+    limit = 5, so that a positive h chooses id 2 and a negative h id 3. The first sequence is read as h = 2, and goes on
+    to 3 and -1. The second is read as h = -2, and goes on to -1. The result is [[2], []].
     """
     raise NotImplementedError

@@ -59,7 +59,7 @@ def negative_sampling_loss(inputs: Array, positives: Array, negatives: Array) ->
     All must be right for dot products up to 1000 in size, where the sigmoid rounds to 0. np.logaddexp can help.
 
     Example: with inputs = [[2, 0]], positives = [[0, 1]] and negatives = [[[0, 4], [0, 6]]], every dot product is 0.
-    The loss is 3 ln 2, about 2.0794, and the gradients are [[0, 4.5]], [[-1, 0]] and [[[1, 0], [1, 0]]].
+    The loss is 3 ln 2, and the result is about (2.0794, [[0, 4.5]], [[-1, 0]], [[[1, 0], [1, 0]]]).
     """
     raise NotImplementedError
 
@@ -74,8 +74,8 @@ def cooccurrence(texts: Sequence[Sequence[int]], size: int, window: int, by_dist
 
     So the table is symmetric, and two equal ids side by side add 2 to the diagonal: once for each as the centre.
 
-    Example: cooccurrence([[0, 1, 2], [1, 1]], 3, 2) is [[0, 1, 1], [1, 2, 1], [1, 1, 0]].
-    With by_distance=True it is [[0, 1, 0.5], [1, 2, 1], [0.5, 1, 0]].
+    Example: with texts = [[0, 1, 2], [1, 1]], cooccurrence(texts, 3, 2) is [[0, 1, 1], [1, 2, 1], [1, 1, 0]], and
+    cooccurrence(texts, 3, 2, by_distance=True) is [[0, 1, 0.5], [1, 2, 1], [0.5, 1, 0]].
     """
     raise NotImplementedError
 
@@ -147,7 +147,7 @@ def bias_score(vectors: Array, he: Array, she: Array) -> Array:
     he, she: (E,). Neither is zero, and they do not point the same way.
     Returns one score for each vector, in shape (...): a single number for a single vector. A zero vector scores 0.
 
-    Example: with he = [5, 0] and she = [0, 2], the vectors [[4, 3], [1, 1], [-2, 2], [0, 0]] score about
+    Example: with vectors = [[4, 3], [1, 1], [-2, 2], [0, 0]], he = [5, 0] and she = [0, 2], the result is about
     [0.1414, 0, -1, 0].
     """
     raise NotImplementedError
