@@ -1,5 +1,6 @@
 """The `student` that a check calls, and the assertions that it makes on what comes back."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.checks.compare import WrongShape, conform, first_difference
+from autograder.checks.raising import as_exception
 from autograder.data import replies
 from autograder.data.bank import Tolerance
 from autograder.data.failures import Failure, FailureKind
 from autograder.data.replies import Raised, Refused, Reply, Returned
 from autograder.data.show import describe, show
 from autograder.data.status import Status
-from autograder.data.text import CUT
+from autograder.data.text import CUT, printable, steady
 
 
 class Exchange(NamedTuple):
@@ -37,12 +39,42 @@ class CheckFailed(AssertionError):
         self.failure, self.exchange, self.status = failure, exchange, status
 
 
+class UnexplainedFailure(CheckFailed):
+    """The check ended in an exception that is not the engine's. That is the student's doing if the reference passes."""
+
+
 @dataclass
 class _RunningCheck:
-    ask: Ask
+    answer: Ask
     tolerance: Tolerance
+    any_shape: bool
     results: list[tuple[Any, Exchange]] = field(default_factory=list)
     agreements: int = 0
+    latest: Exchange | None = None
+    broken_call: BaseException | None = None  # it ends the check, even one that catches it
+    raised: list[tuple[BaseException, Exchange]] = field(default_factory=list)  # these the check may catch
+
+    def ask(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
+        if self.broken_call:
+            raise self.broken_call
+        try:
+            self.latest = self.answer(name, args, kwargs)
+        except Exception as error:
+            self.broken_call = error
+            raise
+        return self.latest
+
+    def verdict(self, error: BaseException) -> BaseException:
+        """What to raise for a check that ended in this error."""
+        if self.broken_call:
+            return self.broken_call
+        for raised, exchange in self.raised:
+            if raised is error:
+                return UnexplainedFailure(_uncaught(exchange), exchange).with_traceback(error.__traceback__)
+        if isinstance(error, CheckFailed):
+            return error
+        failure = Failure(FailureKind.OTHER, detail=_authors_reason(error) or "this does not hold")
+        return UnexplainedFailure(failure, self.latest).with_traceback(error.__traceback__)
 
     def source_of(self, actual: Any) -> Exchange | None:
         """The call that gave this value or, if that cannot be told, the latest."""
@@ -73,12 +105,33 @@ class Student:
 
 
 @contextmanager
-def answered_by(ask: Ask, tolerance: Tolerance) -> Iterator[Student]:
-    token = _running.set(_RunningCheck(ask, tolerance))
+def answered_by(ask: Ask, tolerance: Tolerance, any_shape: bool = False) -> Iterator[Student]:
+    """Around one run of a check's body. Whatever ends it but `ask`'s own errors becomes a CheckFailed.
+
+    With `any_shape`, a result reaches the check even if it lacks the reference's shape.
+    """
+    running = _RunningCheck(ask, tolerance, any_shape)
+    token = _running.set(running)
     try:
         yield Student()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # `pytest.fail` and `sys.exit` raise no Exception
+        if (verdict := running.verdict(error)) is error:
+            raise
+        raise verdict from (error if isinstance(verdict, UnexplainedFailure) else None)
     finally:
         _running.reset(token)
+    if running.broken_call:
+        raise running.broken_call
+
+
+def _authors_reason(error: BaseException) -> str:
+    """The words of `assert x, "why"`, `pytest.fail` or `np.testing`. Other errors' words may quote a hidden check."""
+    pytest = sys.modules.get("pytest")  # a check that uses it has imported it
+    if not isinstance(error, (AssertionError, pytest.fail.Exception) if pytest else AssertionError):
+        return ""
+    return printable(" ".join(steady(str(error)).split()), 500)
 
 
 def agreements() -> int:
@@ -155,19 +208,48 @@ def agree(exchange: Exchange, tolerance: Tolerance) -> None:
 
 
 def _values(exchange: Exchange) -> tuple[Any, Any]:
-    expected = _reference_value(replies.decode(exchange.expected))
-    actual = _returned(exchange)
+    """A call must end as the reference's does. Only if both raise does the check get an exception to catch."""
+    running, expected = _running.get(), replies.decode(exchange.expected)
     try:
-        shaped = conform(actual, expected)
+        if isinstance(expected, Raised):
+            error = _raised_too(expected, exchange)
+        else:
+            return _results(_reference_value(expected), exchange)
+    except CheckFailed as failed:
+        running.broken_call = failed
+        raise
+    running.raised.append((error, exchange))
+    raise error
+
+
+def _results(expected: Any, exchange: Exchange) -> tuple[Any, Any]:
+    running, actual = _running.get(), _returned(exchange)
+    try:
+        actual = conform(actual, expected)
     except WrongShape as wrong:
-        raise CheckFailed(_wrong_shape(wrong, actual, expected), exchange) from None
-    _running.get().results.append((shaped, exchange))
-    return shaped, expected
+        if not running.any_shape:
+            raise CheckFailed(_wrong_shape(wrong, actual, expected), exchange) from None
+    running.results.append((actual, exchange))
+    return actual, expected
+
+
+def _raised_too(expected: Raised, exchange: Exchange) -> BaseException:
+    reply = replies.decode(exchange.reply)
+    if not isinstance(reply, Raised) or (reply.by_a_stub and not expected.by_a_stub):
+        raise CheckFailed(replace(_outcome(reply), should_raise=expected.kinds[0]), exchange)
+    return as_exception(reply)
+
+
+def _uncaught(exchange: Exchange) -> Failure:
+    reply, expected = replies.decode(exchange.reply), replies.decode_expected(exchange.expected)
+    assert isinstance(reply, Raised) and isinstance(expected, Raised)
+    return replace(_outcome(reply), should_raise="" if expected.kinds[0] in reply.kinds else expected.kinds[0])
 
 
 def _reference_value(reply: Reply) -> Any:
     if not isinstance(reply, Returned):
-        raise ValueError(f"the reference gave {_outcome(reply).got}")
+        detail = f"the reference gave {_outcome(reply).got}"
+        raise UnexplainedFailure(Failure(FailureKind.OTHER, detail=detail), None)
     return reply.value
 
 

@@ -1,6 +1,7 @@
 """What a course declares as its files are imported. One interpreter holds one course."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,6 +31,7 @@ class Mistake(NamedTuple):
     exercise: ExerciseId
     advice: str
     edits: tuple[tuple[str, str], ...]
+    declared_at: tuple[str, int] = ("", 0)  # a file and a line
 
 
 CHECKS: list[Check] = []
@@ -75,7 +77,8 @@ def mistake(exercise: str, advice: str, *edits: tuple[str, str]) -> None:
     Example:
         mistake("cells.rnn_step", "The bias is left out.", (" + gate.b", ""))
     """
-    MISTAKES.append(Mistake(ExerciseId(exercise), advice, edits))
+    caller = sys._getframe(1)
+    MISTAKES.append(Mistake(ExerciseId(exercise), advice, edits, (caller.f_code.co_filename, caller.f_lineno)))
 
 
 def unit(name: str, order: int, core: bool = False) -> None:

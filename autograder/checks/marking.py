@@ -1,12 +1,16 @@
 """Turns an attempt's replies into marks, by replaying each check over them."""
 
 import importlib
+import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 from typing import Any
 
 from autograder.checks import assertions, declarations
-from autograder.checks.assertions import CheckFailed, Exchange
+from autograder.checks.assertions import CheckFailed, Exchange, UnexplainedFailure
 from autograder.data import cases, codec, replies
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import Exercise, StoredCheck, Trial
@@ -59,7 +63,9 @@ def changed_names(exercise: Exercise, call: str, reply: Returned) -> str:
     return " and ".join(f"`{printable(str(names.get(key, key)), 40)}`" for key in reply.changed)  # type: ignore[arg-type]
 
 
-def run_trial(exercise: Exercise, body: Callable[..., None] | None, trial: Trial, answers: list[str]) -> None:
+def run_trial(
+    exercise: Exercise, body: Callable[..., None] | None, trial: Trial, answers: list[str], any_shape: bool = False
+) -> None:
     """Run a check's body on one stored case, with the student's stored replies. Raises CheckFailed."""
     exchanges = map(Exchange, trial.calls, answers, trial.expected)
     if body is None:
@@ -68,9 +74,13 @@ def run_trial(exercise: Exercise, body: Callable[..., None] | None, trial: Trial
         return
 
     def ask(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
-        return next(exchanges)
+        if exchange := next(exchanges, None):
+            return exchange
+        failure = Failure(FailureKind.OTHER, detail="this does not hold")  # these replies led it to a further call
+        raise UnexplainedFailure(failure, Exchange(trial.calls[0], answers[0], trial.expected[0]))
 
-    with assertions.answered_by(ask, exercise.tolerance) as student:
+    with warnings.catch_warnings(), assertions.answered_by(ask, exercise.tolerance, any_shape) as student:
+        warnings.simplefilter("ignore")  # or the user's filters could change a mark
         body(student=student, **cases.restore(trial.case))
 
 
@@ -80,31 +90,52 @@ def _replay(exercise: Exercise, check: StoredCheck, answers: list[str], kind: st
         start, end = end, end + len(trial.calls)
         if answers[start:end] == trial.expected:
             continue  # the release proved that these very replies pass
-        body = None if trial.agrees_only else _body(exercise, check, kind)
+        body = None if trial.agrees_only else body_of(exercise, check, kind)
         try:
             run_trial(exercise, body, trial, answers[start:end])
-        except CheckFailed as failed:
-            return failed
-        except Exception:
-            # A bare `assert`, or arithmetic on odd values. The student is to blame only if the reference still passes.
+        except UnexplainedFailure as failed:
             try:
                 run_trial(exercise, body, trial, trial.expected)
-            except Exception as error:
-                raise GraderFault(f"the check {check.name} of {exercise.name} is broken: {error!r}") from error
-            exchange = Exchange(trial.calls[0], answers[start], trial.expected[0])
-            return CheckFailed(Failure(FailureKind.OTHER, detail="this does not hold"), exchange)
+            except CheckFailed as error:
+                raise _broken(exercise, check, error.__cause__ or error) from error
+            return failed
+        except CheckFailed as failed:
+            return failed
     return None
 
 
 _bodies: dict[tuple[str, str], Callable[..., None]] = {}
 
 
-def _body(exercise: Exercise, check: StoredCheck, kind: str) -> Callable[..., None]:
+def body_of(exercise: Exercise, check: StoredCheck, kind: str) -> Callable[..., None]:
     module = f"grading_tests.{kind}.test_{exercise.unit}"
     if (module, check.name) not in _bodies:
-        importlib.import_module(module)
+        try:
+            _import_as_written(module)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise _broken(exercise, check, error) from error
         _bodies.update({(each.body.__module__, each.body.__name__): each.body for each in declarations.CHECKS})
     return _bodies[module, check.name]
+
+
+def _import_as_written(name: str) -> None:
+    """Past pytest, which would rewrite the asserts' messages, so that the kit and the grader said different things."""
+    if name not in sys.modules:
+        spec = PathFinder.find_spec(name, importlib.import_module(name.rpartition(".")[0]).__path__)
+        if not spec or not spec.loader:
+            raise ModuleNotFoundError(f"there is no module {name}")
+        module = sys.modules[name] = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+
+
+def _broken(exercise: Exercise, check: StoredCheck, error: BaseException) -> GraderFault:
+    return GraderFault(f"the check {check.name} of {exercise.name} is broken: {error!r}")
 
 
 def _charge_changed_argument(

@@ -54,7 +54,6 @@ class StoredCheck(NamedTuple):
     name: str
     title: str
     points: float
-    fingerprint: str  # of the code that draws and uses the cases
     trials: list[Trial]  # smallest first
 
     @property
@@ -85,8 +84,8 @@ class Bank:
     def checks(self, exercise: str) -> list[StoredCheck]:
         if exercise not in self._checks:
             self._checks[exercise] = [
-                StoredCheck(name, title, points, fingerprint, [Trial(*trial) for trial in trials])
-                for name, title, points, fingerprint, trials in self._read(f"{exercise}.checks")
+                StoredCheck(name, title, points, [Trial(*trial) for trial in trials])
+                for name, title, points, *_, trials in self._read(f"{exercise}.checks")  # format 1 has one more field
             ]
         return self._checks[exercise]
 

@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,34 @@ def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef | ast.ClassDef]:
     return {node.name: node for node in tree.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))}
 
 
+class Import(NamedTuple):
+    line: int
+    module: str  # a relative one starts with its dots
+    name: str = ""  # in `from module import name`
+
+    @property
+    def package(self) -> str:
+        return self.module.partition(".")[0]
+
+    @property
+    def parts(self) -> list[str]:
+        return [part for part in [*self.module.split("."), self.name] if part]
+
+
+def imports(tree: ast.AST) -> Iterator[Import]:
+    """Wherever they stand."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import():
+                yield from (Import(node.lineno, alias.name) for alias in node.names)
+            case ast.ImportFrom():
+                module = "." * node.level + (node.module or "")
+                yield from (Import(node.lineno, module, alias.name) for alias in node.names)
+            case ast.Call(ast.Name(function) | ast.Attribute(_, function), [ast.Constant(str(module)), *_]):
+                if function in ("import_module", "__import__"):
+                    yield Import(node.lineno, module)
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path
@@ -57,10 +86,14 @@ class Course:
 
     def libraries(self, unit: str) -> list[str]:
         """What the unit's code may import, beside the standard library."""
-        nodes = [node for node in parse(self.stub(unit)).body if isinstance(node, (ast.Import, ast.ImportFrom))]
-        return (
-            ["numpy", "torch"] if any(ast.unparse(node).split()[1].startswith("torch") for node in nodes) else ["numpy"]
-        )
+        paths = [self.stub(unit), *filter(Path.is_file, [self.solution(unit), self.adapters(unit)])]
+        for path in paths:
+            for found in imports(parse(path)):
+                if found.package == "torch":
+                    return ["numpy", "torch"]
+                if path.parent.name == "solutions":  # and the modules that the reference is split into
+                    paths += [each for each in map(self.solution, found.parts) if each.is_file() and each not in paths]
+        return ["numpy"]
 
     def given_files(self, unit: str) -> dict[str, bytes]:
         """The course's own code that runs beside a student's, by module name."""

@@ -1,6 +1,6 @@
 """The engine's one door for releasing. It runs the course's own code, and trusts it.
 
-proof = prove(Course(root), units, seed, None, track)
+proof = prove(Plan(root, units, seed), track)  # on a copy of the files that will be shipped
 seal(private_folder, proof.points, seed)  # once proof.banks and the course's files have been written there
 """
 
@@ -11,8 +11,9 @@ from autograder.data.course import Course, definitions, parse
 from autograder.data.stubs import count_stubs
 from autograder.judge.release import seal
 from autograder.proof.edits import edit_module
-from autograder.proof.jobs import MutantOutcome, Proof, mark_mutants, prove
+from autograder.proof.jobs import MutantOutcome, Plan, Proof, mark_mutants, prove, prove_kit
 from autograder.proof.kit_layers import kit_engine
+from autograder.proof.shipping import left_out
 
 if TYPE_CHECKING:
     from autograder.proof.live import Live

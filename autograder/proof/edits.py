@@ -1,8 +1,10 @@
 """Applies edits, such as a known mistake's, to the text of one definition."""
 
 import ast
+import builtins
 import functools
-from collections.abc import Iterable
+import symtable
+from collections.abc import Iterable, Iterator
 
 from autograder.data.course import definitions
 
@@ -33,3 +35,26 @@ def edit_module(source: str, function: str, edits: Iterable[tuple[str, str]]) ->
     before, _, after = split(source, function)
     text = edit_definition(source, function, edits)
     return text and before + text + after
+
+
+def unknown_names(source: str, definition: str) -> set[str]:
+    """The names that a definition uses and its module lacks, as when an edit brings back a variable's old name."""
+    try:
+        used = set(_globals_used(symtable.symtable(definition, "edited", "exec")))
+    except SyntaxError:
+        return set()
+    return set() if "import *" in source else used - _module_names(source) - set(vars(builtins))
+
+
+@functools.cache
+def _module_names(source: str) -> set[str]:
+    symbols = symtable.symtable(source, "reference", "exec").get_symbols()
+    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+
+
+def _globals_used(scope: symtable.SymbolTable) -> Iterator[str]:
+    for inner in scope.get_children():
+        # A name that starts with two underscores is the compiler's own.
+        names = (each.get_name() for each in inner.get_symbols() if each.is_global() and not each.is_assigned())
+        yield from (name for name in names if not name.startswith("__"))
+        yield from _globals_used(inner)

@@ -14,16 +14,31 @@ from autograder.data.course import Course
 from autograder.data.ids import ExerciseId
 from autograder.data.status import Status
 from autograder.errors import GraderFault, Unusable
+from autograder.judge.stored import to_json
 from autograder.sandbox import fresh_python
 
 Track = Callable[[Iterator[Any], str, int], Iterable[Any]]  # shows progress, given the items, a label and their number
 
 
 @dataclass
+class Plan:
+    """What each unit's interpreter is told."""
+
+    root: str  # of the course
+    units: list[str]
+    seed: int
+    cases_from: str = ""  # the private half of a release whose cases are kept
+    originals: tuple[str, ...] = ()  # courses that this one may be an edited copy of
+
+
+@dataclass
 class Proof:
     points: dict[ExerciseId, float]
     banks: dict[str, bytes]  # the hidden one and the public one
+    checks: int  # each was shown to fail on a wrong reply
+    examples: int  # the exercises whose worked example was run
     mistakes: int
+    stale: list[str]  # the known mistakes whose edits no longer fit the reference
     remarks: list[str]
 
 
@@ -35,20 +50,29 @@ class MutantOutcome(NamedTuple):
     status: Status
 
 
-def prove(course: Course, units: list[str], seed: int, old: Path | None, track: Track) -> Proof:
-    """`old` is the private half of a release whose cases are kept. Raises Unusable if the proof fails."""
-    proofs = _for_each_unit("autograder.proof.unit", "Proving the units", course, units, seed, old, track)
+def prove(plan: Plan, track: Track) -> Proof:
+    """Raises Unusable if the proof fails."""
+    proofs = _for_each_unit("autograder.proof.unit", "Proving the units", plan, track)
     index = [Exercise.restore(exercise) for proof in proofs for exercise in proof["exercises"]]
     banks = {
         kind: pack_bank({"index": index} | {name: part for proof in proofs for name, part in proof[kind].items()})
         for kind in (HIDDEN, PUBLIC)
     }
-    remarks = [remark for proof in proofs for remark in proof["remarks"]]
-    return Proof({each.name: each.points for each in index}, banks, sum(proof["mistakes"] for proof in proofs), remarks)
+    counts = {name: sum(proof[name] for proof in proofs) for name in ("checks", "examples", "mistakes")}
+    stale, remarks = ([line for proof in proofs for line in proof[name]] for name in ("stale", "remarks"))
+    return Proof({each.name: each.points for each in index}, banks, **counts, stale=stale, remarks=remarks)
+
+
+def prove_kit(kit: Path) -> None:
+    """Raises Unusable if a public check cannot run on the files of this folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if fault := _run("autograder.proof.finished_kit", "Proving the kit", [kit], Path(scratch, "kit")):
+            raise Unusable(f"Proving the kit failed, and nothing was written. {fault}")
 
 
 def mark_mutants(course: Course, units: list[str], seed: int, track: Track) -> dict[str, list[MutantOutcome]]:
-    found = _for_each_unit("autograder.proof.mutation", "Marking the mutants", course, units, seed, None, track)
+    plan = Plan(str(course.root), units, seed)
+    found = _for_each_unit("autograder.proof.mutation", "Marking the mutants", plan, track)
     return {
         unit: [
             MutantOutcome(ExerciseId.of(unit, name), line, before, after, Status(status))
@@ -58,28 +82,34 @@ def mark_mutants(course: Course, units: list[str], seed: int, track: Track) -> d
     }
 
 
-def _for_each_unit(
-    module: str, description: str, course: Course, units: list[str], seed: int, old: Path | None, track: Track
-) -> list[dict[str, Any]]:
+def _for_each_unit(module: str, description: str, plan: Plan, track: Track) -> list[dict[str, Any]]:
     """`module` ends in `autograder.proof.unit.serve`."""
 
     def run(unit: str) -> dict[str, Any]:
-        target = Path(scratch, f"{unit}.json")
-        process = fresh_python.start(
-            module,
-            *(course.root, unit, seed, old or "", target),
-            env={"HYPOTHESIS_STORAGE_DIRECTORY": str(Path(scratch, unit))},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-        complaint = process.communicate()[1].decode(errors="replace")
-        if process.returncode:
-            raise GraderFault(f"{description} broke down in {unit}:\n{complaint[-2000:]}")
-        outcome = json.loads(target.read_text())
+        outcome = json.loads(_run(module, f"{description}, in {unit},", [stored, unit], Path(scratch, unit)))
         if "failure" in outcome:
             raise Unusable(f"{description} failed, and nothing was written. {outcome['failure']}")
         return outcome
 
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(fresh_python.cores()) as pool:
-        return list(track(pool.map(run, units), description, len(units)))
+        stored = Path(scratch, "plan.json")  # a command line would show the seed to every account
+        stored.write_bytes(to_json(plan))
+        return list(track(pool.map(run, plan.units), description, len(plan.units)))
+
+
+def _run(module: str, description: str, arguments: list[object], scratch: Path) -> str:
+    """What the module writes to the file that its last argument names."""
+    scratch.mkdir()
+    process = fresh_python.start(
+        module,
+        *arguments,
+        scratch / "outcome",
+        env={"HYPOTHESIS_STORAGE_DIRECTORY": str(scratch)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    complaint = process.communicate()[1].decode(errors="replace")
+    if process.returncode or not (scratch / "outcome").exists():
+        raise GraderFault(f"{description} broke down:\n{complaint[-2000:]}")
+    return (scratch / "outcome").read_text("utf-8")

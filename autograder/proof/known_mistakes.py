@@ -2,17 +2,21 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from importlib.util import decode_source
+from pathlib import Path
 
 from autograder.checks import declarations
 from autograder.checks.declarations import Mistake
 from autograder.checks.marking import mark_attempt
 from autograder.data.attempts import Attempt
 from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, StoredMistake
+from autograder.data.course import definitions, parse
 from autograder.data.status import Status
 from autograder.errors import Unusable
 from autograder.explain.diagnosis import Comparison
 from autograder.proof import edits
+from autograder.proof.places import place
 from autograder.runner.compiling import compile_module
 from autograder.runner.in_process import attempt_here
 from autograder.runner.statements import Program
@@ -23,6 +27,10 @@ WITNESSES = 4
 class Survivor(Unusable):
     """A known mistake passes the cases that were drawn."""
 
+    def __init__(self, message: str, fails: Callable[[StoredCheck], bool]) -> None:
+        super().__init__(message)
+        self.fails = fails  # tries the mistake on other cases
+
 
 class MistakeProof:
     """The kit gets each mistake's outputs on all the public calls.
@@ -31,8 +39,23 @@ class MistakeProof:
     mistake's code and a few of its wrong outputs, and the judge runs it in full for a student who shares those.
     """
 
-    def __init__(self, exercise: Exercise, programs: Mapping[str, Program], checks: dict[str, list[StoredCheck]]):
-        self.exercise, self.programs, self.checks = exercise, programs, checks
+    def __init__(
+        self,
+        root: Path,
+        exercise: Exercise,
+        programs: Mapping[str, Program],
+        checks: dict[str, list[StoredCheck]],
+        originals: list[Path],
+    ) -> None:
+        """`originals` are other versions of the unit's reference, for which the edits may have been written."""
+        self.root, self.exercise, self.programs, self.checks, self.originals = (
+            root,
+            exercise,
+            programs,
+            checks,
+            originals,
+        )
+        self.stale: list[str] = []
         self.stored: dict[str, list[StoredMistake]] = {HIDDEN: [], PUBLIC: []}
         self.remarks: list[str] = []
         self.count = 0
@@ -42,21 +65,42 @@ class MistakeProof:
 
     def run(self) -> None:
         source = "\n".join(self.programs[self.exercise.unit].lines)
+        texts = [*self._equivalent_originals(source), source]
         for mistake in declarations.MISTAKES:
             if mistake.exercise == self.exercise.name:
-                if code := edits.edit_definition(source, self.exercise.function, mistake.edits):
+                edited = (edits.edit_definition(text, self.exercise.function, mistake.edits) for text in texts)
+                if code := next((code for code in edited if code and not edits.unknown_names(source, code)), None):
                     self._prove(mistake, code)
                 else:
-                    self.remarks.append(f"{_which(mistake)} is left out: its edit no longer fits the reference.")
+                    self.stale.append(self._which(mistake))
+
+    def _equivalent_originals(self, source: str) -> Iterator[str]:
+        """A reworded reference that behaves as before keeps the mistakes that were written for the old words."""
+        function = self.exercise.function
+        for path in filter(Path.is_file, self.originals):
+            if function in definitions(parse(path)):
+                text = decode_source(path.read_bytes())
+                code = edits.split(text, function)[1]
+                if code.strip() != edits.split(source, function)[1].strip():
+                    tried = self._in_full(code)
+                    if not tried.stop and not Comparison(self.exercise, self.checks[HIDDEN], tried).wrong:
+                        yield text
+
+    def _which(self, mistake: Mistake) -> str:
+        return f'{place(self.root, *mistake.declared_at)}: the known mistake of {mistake.exercise}, "{mistake.advice}",'
+
+    def _fails(self, code: str, check: StoredCheck) -> bool:
+        return mark_attempt(self.exercise, [check], self._attempt(code, [check]), HIDDEN).status is not Status.PASSED
 
     def _prove(self, mistake: Mistake, code: str) -> None:
         if faults := [step.fault for step in self._compiled(code).statements if step.fault]:
-            raise Unusable(f"{_which(mistake)} does not compile: {faults[0]}.")
+            raise Unusable(f"{self._which(mistake)} does not compile: {faults[0]}.")
         checks, positions, tried = self._sample, self._positions, self._attempt(code, self._sample)
         if mark_attempt(self.exercise, checks, tried, HIDDEN).status is Status.PASSED:
             checks, positions, tried = self.checks[HIDDEN], [], self._in_full(code)
             if mark_attempt(self.exercise, checks, tried, HIDDEN).status is Status.PASSED:
-                raise Survivor(f"{_which(mistake)} loses no marks. Strengthen the checks.")
+                message = f"{self._which(mistake)} loses no marks. Strengthen the checks, or delete it."
+                raise Survivor(message, functools.partial(self._fails, code))
         self.count += 1
         public = self._attempt(code, self.checks[PUBLIC])
         if tried.stop or public.stop:
@@ -81,7 +125,7 @@ class MistakeProof:
                     hidden._replace(replies=theirs.differences()),
                 ]
                 if ours.match(both[1]) and ours.known_mistake(both) is None:
-                    self.remarks.append(f'{_which(mistake)} behaves like "{hidden.advice}", so neither is named.')
+                    self.remarks.append(f'{self._which(mistake)} behaves like "{hidden.advice}", so neither is named.')
 
     def _compile(self, code: str) -> Program:
         """The reference's module with this definition after it."""
@@ -91,10 +135,6 @@ class MistakeProof:
 
     def _attempt(self, code: str, checks: list[StoredCheck]) -> Attempt:
         return attempt_here({**self.programs, self.exercise.unit: self._compiled(code)}, self.exercise, checks)
-
-
-def _which(mistake: Mistake) -> str:
-    return f'The known mistake of {mistake.exercise}, "{mistake.advice}",'
 
 
 def _sample(checks: list[StoredCheck]) -> tuple[list[StoredCheck], list[int]]:

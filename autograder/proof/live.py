@@ -1,5 +1,6 @@
 """Runs a check live: each call goes to the student's confined process, and to the reference's."""
 
+import functools
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import Any
 
 import hypothesis
 import pytest
+from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.checks import assertions, declarations
-from autograder.checks.assertions import CheckFailed, Exchange
+from autograder.checks.assertions import Ask, CheckFailed, Exchange, UnexplainedFailure
 from autograder.checks.marking import changed_argument, with_call
 from autograder.data import codec, replies
 from autograder.data.attempts import Stop
@@ -19,7 +21,7 @@ from autograder.data.failures import Failure, FailureKind
 from autograder.data.ids import ExerciseId
 from autograder.data.limits import Limits
 from autograder.explain import wording
-from autograder.proof.unit import describe_exercises, import_unit
+from autograder.proof.declared import describe_exercises, import_unit
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import find_modules
 from autograder.sandbox.sandboxes import Sandboxes
@@ -80,9 +82,11 @@ class Live:
                 return exchange
 
             try:
-                with assertions.answered_by(ask, exercise.tolerance):
+                with _each_case_answered(item.obj, ask, exercise):  # type: ignore[attr-defined]
                     yield
             except CheckFailed as failed:
+                if isinstance(failed, UnexplainedFailure) and failed.failure.kind is FailureKind.OTHER:
+                    raise failed.__cause__ or failed from None  # pytest tells the author more than a student is told
                 message = "\n".join(wording.evidence(with_call(exercise, failed)))
                 raise pytest.fail.Exception(message, pytrace=False) from None
 
@@ -100,3 +104,29 @@ class Live:
 
     def close(self) -> None:
         self._cleanup.close()
+
+
+@contextmanager
+def _each_case_answered(test: Any, ask: Ask, exercise: Exercise) -> Iterator[None]:
+    """Each case is a run of its own, as in grading."""
+    if not hasattr(test, "hypothesis"):
+        with assertions.answered_by(ask, exercise.tolerance):
+            yield
+        return
+    body = test.hypothesis.inner_test
+
+    @functools.wraps(body)
+    def one_case(*args: Any, **kwargs: Any) -> None:
+        try:
+            with assertions.answered_by(ask, exercise.tolerance):
+                body(*args, **kwargs)
+        except UnexplainedFailure as failed:
+            if isinstance(failed.__cause__, UnsatisfiedAssumption):
+                raise failed.__cause__ from None
+            raise
+
+    test.hypothesis.inner_test = one_case
+    try:
+        yield
+    finally:
+        test.hypothesis.inner_test = body

@@ -21,7 +21,8 @@ from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import HIDDEN, Exercise, StoredCheck
 from autograder.data.limits import Limits
 from autograder.data.status import Status
-from autograder.proof.unit import UnitProof, describe_exercises, serve
+from autograder.proof.declared import describe_exercises
+from autograder.proof.unit import UnitProof, serve
 from autograder.runner.compiling import compile_files
 from autograder.runner.in_process import InProcess
 from autograder.runner.statements import Program
@@ -112,7 +113,7 @@ class MutationRun(UnitProof):
     def run(self) -> dict[str, Any]:
         source = "\n".join(self.programs[self.unit].lines)
         exercises = {each.function: each for each in describe_exercises(self.course, self.unit)}
-        checks = {name: self._record(exercise)[HIDDEN] for name, exercise in exercises.items()}
+        checks = {name: self.record(exercise)[HIDDEN] for name, exercise in exercises.items()}
         limits = {name: self._limits(exercise, checks[name]) for name, exercise in exercises.items()}
         outcomes = []
         for mutant in mutants(source):

@@ -1,22 +1,23 @@
 """Draws each check's cases once, and records what the reference does on them."""
 
-import ast
-import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import hypothesis
+from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.checks import assertions
 from autograder.checks.assertions import Exchange
 from autograder.checks.declarations import Check
 from autograder.data import cases, codec
 from autograder.data.bank import Exercise, Trial
-from autograder.data.course import Course, parse
 from autograder.errors import Unusable
+from autograder.proof.declared import parametrized
 
 HIDDEN_CASES = 50
 PUBLIC_CASES = 6  # of each hidden check; they are drawn with the others, and set aside for the kit
+_FEWEST_CASES = 8  # for each row of a check that is also parametrized
 
 Answer = Callable[[str], str]  # from a call to the reference's reply
 
@@ -41,28 +42,52 @@ class _Enough(BaseException):
 
 def draw(check: Check, exercise: Exercise, reference: Answer, seed: str) -> tuple[list[Trial], list[Trial]]:
     """The check's trials, and a few others that the kit may show."""
+    runs = parametrized(check)
     if check.test is check.body:
-        return [_record(check, exercise, reference, {})], []
+        return [_record(check, exercise, reference, run) for run in runs], []
+    count = max((HIDDEN_CASES + PUBLIC_CASES) // len(runs), _FEWEST_CASES)
+    explicit, drawn = [], []
+    for position, run in enumerate(runs):
+        own_seed = f"{seed} {check.exercise} {check.body.__name__}" + "+" * position
+        trials = _draw(check, exercise, reference, own_seed, run, count)
+        explicit += trials[: _examples(check)]
+        drawn += trials[_examples(check) :]
+    count = min(PUBLIC_CASES, len(drawn) // 2)
+    public = [drawn[(2 * index + 1) * len(drawn) // (2 * count)] for index in range(count)]
+    return smallest_first([trial for trial in explicit + drawn if trial not in public]), public
+
+
+def _examples(check: Check) -> int:
+    return len(getattr(check.test, "hypothesis_explicit_examples", ()))
+
+
+def _draw(
+    check: Check, exercise: Exercise, reference: Answer, seed: str, fixed: dict[str, Any], count: int
+) -> list[Trial]:
     trials: dict[tuple[str, ...], Trial] = {}
-    explicit = len(getattr(check.test, "hypothesis_explicit_examples", ()))
+    errors: list[BaseException] = []
 
     def collect(student: None, **case: Any) -> None:
-        trial = _record(check, exercise, reference, case)
+        try:
+            trial = _record(check, exercise, reference, case)
+        except Exception as error:
+            if isinstance(error.__cause__, UnsatisfiedAssumption):
+                raise error.__cause__ from None
+            errors.append(error)  # kept from Hypothesis, which would run the case again and wrap the error
+            raise _Enough from None
         trials.setdefault(tuple(trial.calls), trial)
-        if len(trials) == explicit + HIDDEN_CASES + PUBLIC_CASES:
+        if len(trials) == _examples(check) + count:
             raise _Enough
 
     check.test.hypothesis.inner_test = collect
     try:
-        hypothesis.seed(f"{seed} {check.exercise} {check.body.__name__}")(check.test)(student=None)
-    except _Enough:
-        pass
+        with suppress(_Enough):
+            hypothesis.seed(seed)(check.test)(student=None, **fixed)
     finally:
         check.test.hypothesis.inner_test = check.body
-    drawn = list(trials.values())[explicit:]
-    count = min(PUBLIC_CASES, len(drawn) // 2)
-    public = [drawn[(2 * index + 1) * len(drawn) // (2 * count)] for index in range(count)]
-    return smallest_first([trial for trial in trials.values() if trial not in public]), public
+    if errors:
+        raise errors[0]
+    return list(trials.values())
 
 
 def record_again(check: Check, exercise: Exercise, reference: Answer, old: list[Trial]) -> list[Trial]:
@@ -91,42 +116,7 @@ def _run(check: Check, exercise: Exercise, reference: Answer, case: dict[str, An
 
     with assertions.answered_by(ask, exercise.tolerance) as student:
         check.body(student=student, **case)
-        if not calls:
-            raise Unusable("it never calls the student's function")
-        return Trial("", calls, expected, assertions.agreements() == len(calls))
-
-
-class Fingerprints:
-    """Tells whether a check has changed: a digest of its code and of all the code that it names, strategies too."""
-
-    def __init__(self, course: Course, unit: str) -> None:
-        shared = sorted((course.root / "grading_tests" / "strategies").glob("*.py"))
-        paths = [
-            path for path in shared if path.stem == unit or not course.stub(path.stem).exists() or "__" in path.stem
-        ]
-        self._nodes: dict[str, list[ast.stmt]] = {}
-        for path in [*paths, course.checks("hidden", unit)]:
-            for node in parse(path).body:
-                if isinstance(node, ast.FunctionDef):  # a new title or other points need no new cases
-                    node.body = node.body[1:] if ast.get_docstring(node) else node.body
-                    node.decorator_list = [d for d in node.decorator_list if not ast.unparse(d).startswith("check(")]
-                for name in _defined(node):
-                    self._nodes.setdefault(name, []).append(node)
-
-    def of(self, check: Check) -> str:
-        seen, names = {}, [check.body.__name__]
-        while names:
-            name = names.pop()
-            if name not in seen and name in self._nodes:
-                seen[name] = [ast.unparse(node) for node in self._nodes[name]]
-                parts = (part for node in self._nodes[name] for part in ast.walk(node))
-                names += [getattr(part, "id", None) or getattr(part, "attr", "") for part in parts]
-        return hashlib.sha256(repr(sorted(seen.items())).encode()).hexdigest()[:16]
-
-
-def _defined(node: ast.stmt) -> list[str]:
-    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-        return [node.name]
-    if isinstance(node, (ast.Assign, ast.AnnAssign)):
-        return [part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
-    return []
+        agreements = assertions.agreements()
+    if not calls:
+        raise Unusable("it never calls the student's function")
+    return Trial("", calls, expected, agreements == len(calls))

@@ -64,21 +64,28 @@ def demo(out: Annotated[Path, Option(help="Where the files go.")] = Path("rnnlab
 def release(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
     units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
-    seed: Annotated[int, Option(help="Decides which cases are drawn.")] = 0,
+    seed: Annotated[int | None, Option(help="Decides the cases. Default: a new one, or that of --cases-from.")] = None,
     course: Annotated[Path | None, Option(help="An edited course, made by `rnnlab new`.")] = None,
     cases_from: Annotated[Path | None, Option(help="An earlier release: unchanged checks keep its cases.")] = None,
+    drop_stale_mistakes: Annotated[
+        bool, Option("--drop-stale-mistakes", help="Leave out known mistakes that no longer fit the reference.")
+    ] = False,
 ) -> None:
     """Prove the course, then write the student's kit and the private half."""
     from rnnlab.releasing import release as job
     from rnnlab.terminal import say
 
-    summary = job.make_release(folder, units, seed, course, cases_from)
+    summary = job.make_release(folder, units, seed, course, cases_from, drop_stale_mistakes)
     count, points = len(summary.points), sum(summary.points.values())
     say(f"Released {count} exercise{'s' * (count > 1)}, {points:g} points: {', '.join(summary.units)}")
-    say(f"Proved: full marks for the reference, none for the stubs, all {summary.mistakes} known mistakes lose marks.")
+    say(
+        f"Proved: the reference gets full marks, all {summary.checks} checks fail on a wrong result, "
+        f"all {summary.mistakes} known mistakes lose marks, and the worked examples of {summary.examples} "
+        f"of the {count} exercises were run and hold."
+    )
     for remark in summary.remarks:
         say(remark, "yellow")
-    say(f"Hand out   {folder / 'student.zip'}\nKeep back  {folder / 'private'}")
+    say(f"Hand out   {folder / 'student.zip'}\nKeep back  {folder / 'private'}  (seed {summary.seed})")
 
 
 @app.command()
@@ -182,7 +189,7 @@ def new(path: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     from autograder.proof import Course
     from rnnlab.built_in import BUILT_IN
     from rnnlab.files import new_folder, write_tree
-    from rnnlab.releasing.release import course_files
+    from rnnlab.releasing.choosing import course_files
     from rnnlab.terminal import say
 
     with new_folder(path) as staging:

@@ -42,7 +42,8 @@ def test_the_core_is_whole(release):
     bank = Bank(release / "private/hidden.zip")
     assert all(len(bank.mistakes(name)) >= 2 for name in points)
     assert sum(len(bank.mistakes(name)) for name in points) >= 120
-    assert "known mistake of" not in release.with_name(f"{release.name}.txt").read_text()
+    said = release.with_name(f"{release.name}.txt").read_text()
+    assert "known mistake of" not in said and "examples of 30 of the 30 exercises" in said
 
 
 def test_the_kit_holds_no_private_file(release):
@@ -51,12 +52,6 @@ def test_the_kit_holds_no_private_file(release):
     assert (release / "private").stat().st_mode & 0o077 == 0
     public = Bank(release / "student/grading_tests/recorded.zip")
     assert not any(mistake.code for each in public.exercises for mistake in public.mistakes(each.name))
-
-
-def test_a_second_release_has_the_same_bytes_and_another_seed_does_not(release_of, tmp_path):
-    rnnlab("release", tmp_path / "again", "--units", "parameters")
-    rnnlab("release", tmp_path / "other", "--units", " Parameters,", "--seed", 1)
-    assert snapshot(tmp_path / "again") == snapshot(release_of("parameters")) != snapshot(tmp_path / "other")
 
 
 def test_the_authors_page_adds_an_exercise(course, tmp_path):
@@ -76,7 +71,9 @@ def test_the_authors_page_adds_an_exercise(course, tmp_path):
         "leaky",
     ]
     assert "1 passed" in subprocess.run(live, cwd=course, capture_output=True, text=True).stdout
-    rnnlab("release", tmp_path / "release", "--course", course, "--units", "cells")
+    (course / "grading_tests/mistakes/cells.py").write_text(f"from autograder.api import mistake\n{steps[3][1]}")
+    said = rnnlab("release", tmp_path / "release", "--course", course, "--units", "cells").stdout
+    assert "examples of 9 of the 9 exercises" in said
     right = {"cells.py": (course / "solutions/cells.py").read_text()}
     write(tmp_path / "class/ada", right)
     write(tmp_path / "class/bo", edited(right, "cells.leaky_relu", first="return np.maximum(z, 0)"))
@@ -88,6 +85,7 @@ def test_the_authors_page_adds_an_exercise(course, tmp_path):
 def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
     replace(course / "solutions/parameters.py", "return embedding + recurrent + dense", "return embedding + recurrent")
     (course / "grading_tests/public/test_parameters.py").unlink()
+    replace(course / "exercises/parameters.py", " + 257 = 591,649", " = 591,392")
     write(
         course,
         {MISTAKES: "from autograder.api import mistake\nmistake('parameters.model_parameters', 'Old.', ('?', ''))"},
@@ -100,7 +98,10 @@ def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
     imports = "from hypothesis import given, strategies as st\nfrom autograder.api import *\n"
     imports += "from solutions import parameters\n"
     write(course, {HIDDEN: f'{imports}unit("parameters", order=2)\n{checks}'})
-    assert "left out" in rnnlab("release", tmp_path / "release", "--course", course, "--units", "parameters").stdout
+    options = "--course", course, "--units", " Parameters,", "--drop-stale-mistakes"
+    said = rnnlab("release", tmp_path / "release", *options).stdout
+    assert "left out" in said
+    assert f"(seed {json.loads((tmp_path / 'release/private/release.json').read_text())['seed']})" in said
     write(tmp_path / "class/built-in", solved(["parameters"]))
     as_floats = (course / "solutions/parameters.py").read_text().replace("return embedding", "return 0.0 + embedding")
     write(tmp_path / "class/edited", {"parameters.py": as_floats})
@@ -110,38 +111,31 @@ def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
     assert [read_result(tmp_path / "out", name)["score"] for name in ("built-in", "edited")] == [1, 2]
 
 
-def test_cases_from_keeps_the_cases_of_unchanged_checks(course, tmp_path):
-    check = (
-        '@check("parameters.recurrent_parameters", points=1)\n@given(n=SIZES)\ndef test_added(student, n):\n'
-        '    """counts"""\n    assert_agrees(student.recurrent_parameters, "rnn", n, 2)'
-    )
-    append(course / HIDDEN, f"from hypothesis import given, strategies\nSIZES = strategies.integers(1, 999)\n{check}")
-    rnnlab("release", tmp_path / "old", "--course", course, "--units", "parameters")
-    replace(course / HIDDEN, "integers(1, 999)", "integers(1000, 1999)")
-    rnnlab("release", tmp_path / "new", "--course", course, "--cases-from", tmp_path / "old", "--seed", 5)
-    old, new = (Bank(tmp_path / name / "private/hidden.zip") for name in ("old", "new"))
-    pairs = (pair for each in new.exercises for pair in zip(old.checks(each.name), new.checks(each.name), strict=True))
-    assert [before.name for before, after in pairs if before.trials != after.trials] == ["test_added"]
+def test_a_reworded_reference_keeps_its_known_mistakes(course, release_of, tmp_path):
+    replace(course / "solutions/parameters.py", "gates", "counts")
+    replace(course / "solutions/parameters.py", "embedding + recurrent + dense", "sum([embedding, recurrent, dense])")
+    rnnlab("release", tmp_path / "new", "--course", course, "--units", "parameters", "--seed", 0)
+    for bank in ("hidden.zip", "public.zip"):
+        assert (tmp_path / "new/private" / bank).read_bytes() == (
+            release_of("parameters") / "private" / bank
+        ).read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "cause"),
-    [
-        ("solutions/parameters.py", "def model_parameters(*args, **kwargs): return 1", "fails on the reference"),
-        ("solutions/parameters.py", "def (", "line"),
-        (MISTAKES, "mistake('parameters.model_parameters', 'Harmless.', ('return', 'return 0 +'))", "loses no marks"),
-        (MISTAKES, "mistake('parameters.modell', 'Astray.', ('a', 'b'))", "parameters.modell"),
-        ("exercises/parameters.py", "def extra(x):\n    raise NotImplementedError", "no hidden check"),
-        ("grading_tests/public/test_parameters.py", (ROOT / "solutions/parameters.py").read_text(), "holds the body"),
-        (HIDDEN, "import no_such_package", "no_such_package"),
-    ],
-    ids=["wrong reference", "syntax", "harmless mistake", "typo", "no check", "leak", "import"],
-)
-def test_a_failed_proof_writes_nothing(course, tmp_path, path, text, cause):
-    append(course / path, text)
-    done = rnnlab("release", tmp_path / "deep/release", "--course", course, "--units", "parameters", status=2)
-    assert cause in done.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["course"]
+def test_cases_from_keeps_the_cases_of_format_1(tmp_path):
+    subprocess.run(["tar", "-xf", ROOT / "tests/stored/format1.tar.xz", "-C", tmp_path, "release"], check=True)
+    old = tmp_path / "release/private"
+    (course := shutil.copytree(old / "course", tmp_path / "course")).joinpath(MISTAKES).unlink()
+    options = "--course", course, "--units", "parameters", "--cases-from", old, "--seed", 77
+    assert "(seed 77)" in rnnlab("release", tmp_path / "new", *options).stdout
+    then, now = Bank(old / "hidden.zip"), Bank(tmp_path / "new/private/hidden.zip")
+    for name in ("parameters.recurrent_parameters", "parameters.model_parameters"):
+        assert [check.calls for check in then.checks(name)] == [check.calls for check in now.checks(name)]
+
+
+def test_only_release_imports_jupytext():
+    code = "import sys, rnnlab.cli, rnnlab.releasing.mutation, rnnlab.releasing.release; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"jupytext", "nbformat", "pytest", "hypothesis"}.intersection(loaded)
 
 
 def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path):

@@ -1,5 +1,6 @@
 """The files of the student's kit. Each is named here: nothing is made by stripping answers out of a file."""
 
+import re
 from pathlib import Path
 
 import jinja2
@@ -8,6 +9,7 @@ from autograder.proof import Course, kit_engine
 from rnnlab.experiment import experiment_files
 from rnnlab.files import read_tree
 
+_PUBLIC = "grading_tests/public"
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -23,6 +25,7 @@ def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
         ),
         *(pattern.format(unit) for pattern in per_unit for unit in units),
     )
+    files |= _public_helpers(course, files)
     files |= kit_engine()
     files |= experiment_files(course, units)
     for unit in units:  # pytest finds a unit by this file
@@ -34,3 +37,16 @@ def kit_files(course: Course, units: list[str]) -> dict[str, bytes]:
         template = jinja2.Template(data.decode(), keep_trailing_newline=True, trim_blocks=True)
         files[name.removesuffix(".jinja")] = template.render(units=units, torch_units=torch_units).encode()
     return files
+
+
+def _public_helpers(course: Course, kit: dict[str, bytes]) -> dict[str, bytes]:
+    """The modules and data beside the public checks that those name, directly or through one another."""
+    beside = read_tree(course.root, f"{_PUBLIC}/**/*")
+    chosen = [name for name in kit if name in beside]
+    for name in chosen:
+        words = set(re.findall(r"[\w-]+", beside[name].decode(errors="replace"))) if name.endswith(".py") else set()
+        for other, path in ((other, Path(other)) for other in beside if other not in chosen):
+            called = path.parent.name if path.stem == "__init__" else path.name.partition(".")[0]
+            if called in words and not path.name.startswith("test_"):
+                chosen.append(other)
+    return {name: beside[name] for name in chosen}

@@ -11,7 +11,7 @@ from autograder.errors import Unusable
 from autograder.judge import ExerciseId, Status
 from autograder.proof import Course, MutantOutcome, mark_mutants
 from rnnlab.built_in import BUILT_IN
-from rnnlab.releasing.release import choose_units
+from rnnlab.releasing.choosing import choose_units
 from rnnlab.terminal import console, say, track
 
 ACCEPTED = "grading_tests/survivors.toml"

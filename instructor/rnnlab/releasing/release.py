@@ -1,71 +1,95 @@
 """`rnnlab release`: proves a course, and writes the student's kit and the private half."""
 
+import importlib
+import secrets
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from importlib import util
 from pathlib import Path
 
 from autograder.errors import Unusable
-from autograder.judge import HIDDEN, PUBLIC, ExerciseId, open_release
-from autograder.proof import Course, prove, seal
+from autograder.judge import PUBLIC, ExerciseId, Release, open_release
+from autograder.proof import Course, Plan, Proof, prove, prove_kit, seal
 from rnnlab.built_in import BUILT_IN
-from rnnlab.files import new_folder, read_tree, require_empty, write_tree, zip_bytes
+from rnnlab.files import new_folder, require_empty, write_tree, zip_bytes
+from rnnlab.releasing.choosing import choose_units, course_files
 from rnnlab.releasing.kit import kit_files
-from rnnlab.releasing.leaks import prove_no_leak
-from rnnlab.releasing.workbooks import notebooks
 from rnnlab.terminal import track
+
+SEED_BITS = 63  # too many to try, for a student who has the course and the kit
 
 
 @dataclass
 class Summary:
     units: list[str]
+    seed: int
     points: dict[ExerciseId, float]
+    checks: int
+    examples: int
     mistakes: int
     remarks: list[str]
 
 
-def make_release(target: Path, wanted: str | None, seed: int, root: Path | None, cases_from: Path | None) -> Summary:
+def make_release(
+    target: Path,
+    wanted: str | None,
+    seed: int | None,
+    root: Path | None,
+    cases_from: Path | None,
+    drop_stale_mistakes: bool = False,
+) -> Summary:
     course = Course((root or BUILT_IN).resolve())
     old = open_release(cases_from) if cases_from else None
     units = choose_units(course, wanted or (",".join(old.units) if old else None))
     require_empty(target)
-    proof = prove(course, units, seed, old.private if old else None, track)
-    points, remarks = proof.points, proof.remarks
-    if gone := [name for name in (old.manifest.points if old else ()) if name not in points]:
-        remarks.append(f"The earlier release also had {', '.join(gone)}. Did you mean to give --course or --units?")
-    kit = kit_files(course, units) | notebooks(course, points, remarks)
-    prove_no_leak(course, units, kit)
+    if seed is None:
+        seed = old.manifest.seed if old else secrets.randbits(SEED_BITS)
+    shipped = course_files(course, units)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(importlib.import_module, "rnnlab.releasing.workbooks")  # jupytext is slow to import
+        # What is proved is a copy of the very files that grading will have.
+        copy = Path(scratch, "course").resolve()
+        write_tree(copy, shipped)
+        originals = (str(BUILT_IN), *([str(old.course.root)] if old else []))
+        proof = prove(Plan(str(copy), units, seed, str(old.private) if old else "", originals), track)
+        remarks = [*proof.remarks, *_stale_mistakes(proof, drop_stale_mistakes), *_lost_exercises(proof, old)]
+        kit = _proved_kit(course, units, proof, remarks, copy.with_name("kit"))
     with new_folder(target) as staging:
         private = staging / "private"
         private.mkdir(mode=0o700)
         write_tree(private, {f"{kind}.zip": bank for kind, bank in proof.banks.items()})
-        kit["grading_tests/recorded.zip"] = proof.banks[PUBLIC]
         packed = zip_bytes(kit)
         write_tree(staging / "student", kit)
         write_tree(staging, {"student.zip": packed, "private/student.zip": packed})
-        write_tree(private / "course", course_files(course, units))
-        seal(private, points, seed, old)
-    return Summary(units, points, proof.mistakes, remarks)
+        write_tree(private / "course", shipped)
+        seal(private, proof.points, seed, old)
+    return Summary(units, seed, proof.points, proof.checks, proof.examples, proof.mistakes, remarks)
 
 
-def choose_units(course: Course, wanted: str | None) -> list[str]:
-    units = course.units()
-    names = {name.strip() for name in (wanted or "").lower().split(",")} - {""}
-    if unknown := sorted(names - {"all", "core", *(unit.name for unit in units)}):
-        if course.stub(unknown[0]).is_file():
-            raise Unusable(f"The unit {unknown[0]} has no checks: {course.checks(HIDDEN, unknown[0])} is missing.")
-        raise Unusable(f"There is no unit {unknown[0]!r}. The units are {', '.join(unit.name for unit in units)}.")
-    names = names or {"core"}
-    chosen = [unit.name for unit in units if names & {unit.name, "all"} or (unit.core and "core" in names)]
-    if not chosen:
-        raise Unusable(f"The course {course.root} has no core unit. Name the units with --units.")
-    for unit in chosen:
-        if "torch" in course.libraries(unit) and not util.find_spec("torch"):
-            raise Unusable(f"The unit {unit} needs torch. Install rnnlab with its extra `torch`.")
-    return chosen
+def _proved_kit(course: Course, units: list[str], proof: Proof, remarks: list[str], scratch: Path) -> dict[str, bytes]:
+    from rnnlab.releasing.leaks import prove_no_leak
+    from rnnlab.releasing.workbooks import notebooks
+
+    kit = kit_files(course, units) | {"grading_tests/recorded.zip": proof.banks[PUBLIC]}
+    write_tree(scratch, kit)
+    with ThreadPoolExecutor(1) as meanwhile:
+        replaying = meanwhile.submit(prove_kit, scratch)
+        kit |= notebooks(course, proof.points, remarks)
+        prove_no_leak(course, units, kit)
+        replaying.result()
+    return kit
 
 
-def course_files(course: Course, units: list[str] | None = None) -> dict[str, bytes]:
-    """The course's own files, without those of the units that are not named."""
-    files = read_tree(course.root, "exercises/**/*", "solutions/**/*", "grading_tests/**/*")
-    others = {unit.name for unit in course.units()} - set(units) if units else set()
-    return {name: data for name, data in files.items() if Path(name).stem.removeprefix("test_") not in others}
+def _stale_mistakes(proof: Proof, drop: bool) -> list[str]:
+    if proof.stale and not drop:
+        others = f", nor do {len(proof.stale) - 1} others" if proof.stale[1:] else ""
+        raise Unusable(
+            f"Nothing was written. {proof.stale[0]} no longer fits the reference{others}. Update the edits, or release "
+            "with --drop-stale-mistakes: the marks stay the same, but feedback will not name those mistakes."
+        )
+    return [f"{mistake} is left out: its edit no longer fits the reference." for mistake in proof.stale]
+
+
+def _lost_exercises(proof: Proof, old: Release | None) -> list[str]:
+    gone = [name for name in (old.manifest.points if old else ()) if name not in proof.points]
+    return [f"The earlier release also had {', '.join(gone)}. Did you mean to give --course or --units?"] * bool(gone)

@@ -1,0 +1,72 @@
+"""Runs the worked examples of a stub on the reference."""
+
+import ast
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+
+from autograder.checks.compare import alike
+from autograder.data.bank import Exercise, Tolerance
+from autograder.data.course import GIVEN, Course, definitions, parse
+from autograder.data.replies import Raised, Reply, Returned
+from autograder.data.show import show
+from autograder.errors import Unusable
+from autograder.proof.claims import Claim, claims
+from autograder.proof.places import place
+from autograder.proof.probing import probe
+from autograder.runner.statements import Program
+
+
+def run_examples(course: Course, programs: Mapping[str, Program], exercise: Exercise) -> int:
+    """How many of the stub's claims could be run. Raises Unusable if the reference contradicts one."""
+    path = course.stub(exercise.unit)
+    tree, given = parse(path), course.stub(GIVEN)
+    records = definitions(parse(given)) if given.is_file() else {}
+    found = list(claims(definitions(tree)[exercise.function], records))
+    if not found:
+        return 0
+    header = ["import math", "import numpy as np", "from numpy import array, inf, nan", "from exercises.given import *"]
+    header += [ast.unparse(node) for node in tree.body if isinstance(node, (ast.Import, ast.ImportFrom))]
+    header += [*_defined_in_docstring(tree), f"from exercises.{exercise.unit} import *"]
+    statements = [f"return {code}" for claim in found for code in (claim.code, claim.value)]
+    outcomes = probe(programs, exercise, "\n".join(header), statements)
+    count = 0
+    for claim, got, stated in zip(found, outcomes[::2], outcomes[1::2], strict=True):
+        if not isinstance(stated, Returned) or _is_prose(got):
+            continue
+        if not isinstance(got, Returned) or not alike(got.value, stated.value, _tolerance(claim, exercise)):
+            raise Unusable(
+                f"{place(course.root, path, claim.line)}: the example says that {claim.subject} is {claim.value}, but "
+                f"the reference {_outcome(got)}. Correct the example, or the reference."
+            )
+        count += 1
+    return count
+
+
+def _defined_in_docstring(tree: ast.Module) -> list[str]:
+    """The functions that the module's docstring spells out for its examples, as indented blocks."""
+    blocks = (ast.get_docstring(tree) or "").split("\n\n")
+    return ["\n".join(line[4:] for line in block.split("\n")) for block in blocks if block.startswith("    def ")]
+
+
+def _is_prose(reply: Reply) -> bool:
+    """The example names something that it only describes in words, or gives what cannot be written as a value."""
+    if isinstance(reply, Raised):
+        return reply.kinds[0] == "NameError"
+    return not isinstance(reply, Returned)
+
+
+def _tolerance(claim: Claim, exercise: Exercise) -> Tolerance:
+    """A value that is "about" right, or has two decimals or more, is right to its last digit."""
+    numbers = [node.value for node in ast.walk(ast.parse(claim.value)) if isinstance(node, ast.Constant)]
+    finite = [number for number in numbers if isinstance(number, float) and math.isfinite(number)]
+    last = min((int(Decimal(repr(number)).as_tuple().exponent) for number in finite), default=0)
+    cut_short = claim.about and last < 0
+    rounding = 10.0**last * (1 if cut_short else 0.501 if claim.about or last <= -2 else 0)
+    return Tolerance(max(exercise.tolerance.absolute, rounding), max(exercise.tolerance.relative, 1e-9))
+
+
+def _outcome(reply: Reply) -> str:
+    if isinstance(reply, Raised):
+        return f"raises {reply.kinds[0]}: {reply.message}"
+    return f"gives {show(reply.value, 200, 6)}" if isinstance(reply, Returned) else ""

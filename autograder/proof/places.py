@@ -1,0 +1,44 @@
+"""Names a place in the course, for the messages of a failed proof."""
+
+import inspect
+import traceback
+from pathlib import Path
+
+from autograder.checks.assertions import CheckFailed
+from autograder.checks.declarations import Check
+from autograder.errors import Unusable
+from autograder.explain import wording
+
+
+def place(root: Path, path: Path | str, line: int | None) -> str:
+    shown = Path(path).relative_to(root) if Path(path).is_relative_to(root) else Path(path)
+    return f"{shown.as_posix()}, line {line}"
+
+
+def place_of_check(root: Path, check: Check) -> str:
+    code = inspect.unwrap(check.body).__code__
+    lines, first = inspect.getsourcelines(code)
+    below = next((index for index, line in enumerate(lines) if line.lstrip().startswith("def ")), 0)
+    return place(root, code.co_filename, first + below)
+
+
+def place_of_error(root: Path, error: BaseException) -> str | None:
+    """The last line of the course's that it passed through."""
+    frames = traceback.extract_tb(_origin(error).__traceback__)
+    ours = [frame for frame in frames if Path(frame.filename).is_relative_to(root)]
+    return place(root, ours[-1].filename, ours[-1].lineno) if ours else None
+
+
+def cause_of(error: BaseException) -> str:
+    error = _origin(error)
+    if isinstance(error, CheckFailed):
+        return wording.message(error.failure)
+    if isinstance(error, Unusable):
+        return str(error)
+    return f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ")
+
+
+def _origin(error: BaseException) -> BaseException:
+    while getattr(error, "exceptions", None):  # Hypothesis groups failures
+        error = error.exceptions[0]  # type: ignore[attr-defined]
+    return error.__cause__ if isinstance(error, CheckFailed) and error.__cause__ else error
