@@ -130,6 +130,7 @@ def refused_files():
         "packed.rar": (b"Rar!", "packed.rar is a kind of file that cannot be read"),
         "notebook/work.ipynb": ("{}", "only work.ipynb"),
         "other/homework2.py": ("x = 1", "none of the modules"),
+        "powershell/parameters.py": (RIGHT.encode("utf-16"), "UTF-16"),
         "climber.zip": (zipped(WORK | {"../escaped.py": ""}), "../"),
         "zipped link.zip": (link_in_a_zip(), "is a link"),
         "twice.zip": (zipped([("parameters.py", RIGHT), ("parameters.py", HALF)]), "two different files"),
