@@ -14,6 +14,8 @@ class Ground(str, Enum):
     HANDED_IN_TWICE = "handed_in_twice"
     EARLIER_RELEASE = "earlier_release"
     GRADER_FAULT = "grader_fault"
+    RESUBMITTED = "resubmitted"  # another version of the work may be the one that should count
+    OUTDATED_OVERRIDE = "outdated_override"  # what a mark set by hand was about has changed
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Hold:
     ground: Ground
     cause: str  # for the instructor
     exercises: tuple[ExerciseId, ...] = ()  # those whose marks are in doubt; none stands for all
+    settled: bool = False  # an instructor who knew of it has set those marks by hand
 
 
 EARLIER_RELEASE = Hold(Ground.EARLIER_RELEASE, "it was graded with an earlier release")

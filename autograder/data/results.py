@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from autograder.data.failures import Failure
-from autograder.data.holds import Hold
+from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId
 from autograder.data.status import Status
 
@@ -23,6 +23,17 @@ class CheckResult:
 class Override:
     reason: str
     automatic_score: float
+    replaced: float | None = None  # the mark without this override, if there is one: other overrides count in a total's
+    outdated: bool = False  # the work or its mark has changed since it was set
+
+
+@dataclass
+class Adjustment:
+    """A penalty or a bonus."""
+
+    points: float  # taken off the total, or added to it
+    percent: float | None  # of the total, if it was given so
+    reason: str
 
 
 @dataclass
@@ -36,6 +47,7 @@ class ExerciseResult:
     checks: list[CheckResult] = field(default_factory=list)
     behaviour: str | None = None  # equal for failures with equal outputs, where no diagnosis explains them
     override: Override | None = None
+    skipped: Ground | None = None  # why no code could be run for it, so that its 0 was not earned
 
     @property
     def first_failed(self) -> CheckResult | None:
@@ -56,7 +68,16 @@ class Result:
     lms_id: str | None = None
     lms_folder: str | None = None  # Moodle's name for the submission, which its feedback files must repeat
     override: Override | None = None  # of the total
+    penalty: Adjustment | None = None
+    bonus: Adjustment | None = None
     submission: str = ""  # a digest of all that decided the marks
+    version: int | None = None  # which of the student's kept versions this is
+    seal: str = ""  # a digest of the marks as they were stored, by which an edit shows
+
+    @property
+    def subtotal(self) -> float:
+        """The total before a penalty and a bonus."""
+        return total([self.score, self.penalty.points if self.penalty else 0, -self.bonus.points if self.bonus else 0])
 
     @property
     def attention(self) -> list[str]:

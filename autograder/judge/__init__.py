@@ -10,13 +10,13 @@ from autograder.data.failures import FailureKind
 from autograder.data.holds import EARLIER_RELEASE, Ground, Hold
 from autograder.data.ids import ExerciseId, by_unit
 from autograder.data.limits import Limits
-from autograder.data.results import CheckResult, ExerciseResult, Override, Result, total
+from autograder.data.results import Adjustment, CheckResult, ExerciseResult, Override, Result, total
 from autograder.data.status import Status
 from autograder.data.text import harmless
 from autograder.explain import wording
 from autograder.judge.messages import Job, Judgement, Setup
 from autograder.judge.pool import Judges, LocalJudges, digest, prove_installation, result_of, ungraded
 from autograder.judge.release import MANIFEST, Release, open_release
-from autograder.judge.stored import LaterFormat, dump_result, from_json, load_result, to_json
+from autograder.judge.stored import LaterFormat, dump_result, from_json, is_format_1_result_of, load_result, to_json
 from autograder.runner.finding import Modules, find_modules, is_data, is_junk, is_python
 from autograder.sandbox.fresh_python import cores

@@ -1,5 +1,6 @@
 """Records as JSON, and a result's file in each format that was ever written."""
 
+import hashlib
 import re
 from typing import Any, TypeVar
 
@@ -8,8 +9,10 @@ import msgspec
 from autograder.data.failures import FailureKind, Frame
 from autograder.data.holds import EARLIER_RELEASE, Ground
 from autograder.data.ids import ExerciseId
+from autograder.data.limits import Limits
 from autograder.data.results import Result
 from autograder.explain import wording
+from autograder.runner.finding import Modules
 
 RESULT_FORMAT = 2
 
@@ -81,4 +84,22 @@ def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
                 Ground.RIVAL_FILES if exercises else Ground.HANDED_IN_TWICE if stored["graded"] else Ground.UNREADABLE
             )
         stored["holds"].append({"ground": ground, "cause": cause, "exercises": exercises})
+        for name, exercise in zip(names, stored["exercises"], strict=True):
+            if cause.startswith(f"{name.unit} is not marked"):
+                exercise["skipped"] = Ground.RIVAL_FILES
     return stored
+
+
+def is_format_1_result_of(result: Result, modules: Modules, limits: Limits) -> bool:
+    """Whether 0.1.0 gave this result to this very code, under these limits or its default ones. It kept no files."""
+    found = {
+        "files": modules.files,
+        "notes": modules.notes,
+        "undecided": modules.undecided,
+        "doubts": [hold.cause for hold in modules.holds],
+    }
+    for seconds, memory in {(limits.seconds, limits.memory_mb), (3, 512)}:
+        grounds = ["0.1.0", result.release, {"seconds": seconds, "memory_mb": memory}, found]
+        if hashlib.sha256(msgspec.json.encode(grounds, order="sorted")).hexdigest()[:20] == result.submission:
+            return True
+    return False

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autograder.errors import Unconfined
-from rnnlab.files import require_empty, write_tree
+from rnnlab.files import new_folder, write_tree
 from rnnlab.grading.run import GradeOptions, grade_class
 from rnnlab.grading.summary import print_outcome
 from rnnlab.releasing.release import make_release
@@ -19,10 +19,10 @@ It holds the answers, as does release/private. Running the demo again regrades w
 def run_demo(folder: Path) -> int:
     released, submissions, out = folder / "release", folder / "submissions", folder / "graded"
     if not (folder / _MARKER).is_file() or (folder / _MARKER).read_bytes() != _ABOUT:
-        require_empty(folder)
-        summary = make_release(released, None, 0, None, None)
-        write_tree(submissions, sample_class(summary.units))
-        write_tree(folder, {_MARKER: _ABOUT})
+        with new_folder(folder) as staging:
+            summary = make_release(staging / released.name, None, 0, None, None)
+            write_tree(staging / submissions.name, sample_class(summary.units))
+            write_tree(staging, {_MARKER: _ABOUT})
         say(f"Released {len(summary.points)} exercises, and proved that {summary.mistakes} known mistakes lose marks.")
     say("Grading a synthetic class. One submission hangs on purpose.")
     try:

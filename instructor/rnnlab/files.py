@@ -1,17 +1,25 @@
 """Writing files so that nothing is ever half written, and nothing of the user's is overwritten."""
 
+import fcntl
 import io
+import json
+import os
+import re
 import shutil
+import subprocess
 import tempfile
 import threading
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from autograder.errors import Unusable
 
 PARTIAL = ".partial"
+_OURS = ".rnnlab-"
+_READY = f"{_OURS}ready{PARTIAL}"  # a staging folder once it is whole
+_MOVING = f"{_OURS}moving"  # in it, the list of all that it held
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -20,7 +28,7 @@ def write_file(path: Path, content: str | bytes) -> None:
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{threading.get_native_id()}{PARTIAL}")
+    partial = path.with_name(f"{_OURS}{threading.get_native_id()}{PARTIAL}")
     try:
         partial.write_bytes(data)
         if path.is_file():
@@ -28,6 +36,13 @@ def write_file(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path, unmarked_too: bool) -> None:
+    """Remove what a killed `write_file` left. In 0.1.0 such a file's name was unmarked: a number alone."""
+    for path in folder.glob(f".*{PARTIAL}"):
+        if (match := re.fullmatch(r"\.(rnnlab-)?\d+", path.stem)) and (match[1] or unmarked_too) and path.is_file():
+            path.unlink()
 
 
 def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -55,8 +70,23 @@ def zip_bytes(files: Mapping[str, bytes]) -> bytes:
         return buffer.getvalue()
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep every other rnnlab out of the folder."""
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Unusable(f"Another rnnlab is at work in {folder}.") from None
+        yield
+    finally:
+        os.close(lock)
+
+
 def require_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    """What a killed `new_folder` left does not count."""
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()).difference(_left_behind(folder))):
         raise Unusable(f"{folder} already holds other work. Name a new or empty folder.")
 
 
@@ -64,13 +94,50 @@ def require_empty(folder: Path) -> None:
 def new_folder(target: Path) -> Iterator[Path]:
     """A folder to fill. What is in it goes to `target`, which is new or empty, only if all goes well."""
     require_empty(target)
-    nearest = next(folder for folder in target.resolve().parents if folder.exists())
-    home = target if target.exists() else nearest
-    staging = Path(tempfile.mkdtemp(prefix=".rnnlab-", suffix=PARTIAL, dir=home))
-    try:
+    made = [folder for folder in (target, *target.parents) if not folder.exists()]
+    target.mkdir(parents=True, exist_ok=True)
+    with locked(target):
+        require_empty(target)
+        _clear(target)
+        try:
+            with _staging(target) as staging:
+                yield staging
+                names = sorted(path.name for path in staging.iterdir())
+                (staging / _MOVING).write_text(json.dumps(names))
+                ready = staging.rename(target / _READY)
+            for name in names:
+                (ready / name).rename(target / name)
+            shutil.rmtree(ready)
+        except BaseException:
+            _clear(target)
+            with suppress(OSError):
+                for folder in made:
+                    folder.rmdir()
+            raise
+
+
+@contextmanager
+def _staging(target: Path) -> Iterator[Path]:
+    """It may hold the answers. So a shell waits to remove it, which outlives us even if we are killed."""
+    staging = Path(tempfile.mkdtemp(prefix=_OURS, suffix=PARTIAL, dir=target.absolute()))
+    command = ["/bin/sh", "-c", 'read -r _; rm -rf -- "$0"', str(staging)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True):
         yield staging
-        target.mkdir(parents=True, exist_ok=True)
-        for path in list(staging.iterdir()):
-            path.rename(target / path.name)
-    finally:
-        shutil.rmtree(staging)
+
+
+def _left_behind(folder: Path) -> list[Path]:
+    """The staging folders, and what had been moved out of one if that was not all."""
+    ready, moved = folder / _READY, []
+    if (ready / _MOVING).is_file():
+        names = json.loads((ready / _MOVING).read_text())
+        moved = [folder / name for name in names if not (ready / name).exists()]
+        moved = moved if len(moved) < len(names) else []
+    return [*moved, *folder.glob(f"{_OURS}*{PARTIAL}")]
+
+
+def _clear(folder: Path) -> None:
+    for path in _left_behind(folder):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)

@@ -1,10 +1,15 @@
-from contextlib import closing
+import copy
+import functools
+from contextlib import ExitStack, closing
 
 import pytest
 
 from autograder.judge.messages import Setup
 from autograder.judge.pool import LocalJudges
+from autograder.judge.release import open_release
 from rnnlab.grading.run import GradeOptions, grade_class
+from tests.classroom.samples import LAYER
+from tests.support import rnnlab
 
 
 @pytest.fixture(scope="session")
@@ -14,21 +19,50 @@ def tiny_release(release_of):
 
 
 class _Lent:
+    """A real judge, which is asked about each job once."""
+
     size = 1
 
     def __init__(self, judges):
-        self.run = judges.run
+        self._judges, self._judged = judges, {}
+
+    def run(self, job):
+        if repr(job) not in self._judged:
+            self._judged[repr(job)] = self._judges.run(job)
+        return copy.deepcopy(self._judged[repr(job)])
 
     def close(self):
         pass
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def grade(tiny_release):
-    """`rnnlab grade` with a real judge that stays up from one run to the next."""
-    with closing(LocalJudges(Setup(str(tiny_release / "private")), 1)) as judges:
+    """`rnnlab grade` with judges that stay up from one run to the next. `alter` gets each job and its judgement."""
+    with ExitStack() as stack:
 
-        def run(source, out, **options):
-            return grade_class(tiny_release, source, out, GradeOptions(judges=lambda *_: _Lent(judges), **options))
+        @functools.cache
+        def judges_of(release):
+            return _Lent(stack.enter_context(closing(LocalJudges(Setup(str(open_release(release).private)), 1))))
+
+        def run(source, out, release=tiny_release, alter=None, **options):
+            def judges(*_):
+                lent = copy.copy(judges_of(release))
+                if alter:
+                    lent.run = lambda job: alter(job, judges_of(release).run(job))
+                return lent
+
+            return grade_class(release, source, out, GradeOptions(judges=judges, **options))
 
         yield run
+
+
+@pytest.fixture(scope="session")
+def corrected(tiny_release, tmp_path_factory):
+    """A release in which a quarter of a point has moved from one check to another."""
+    folder = tmp_path_factory.mktemp("corrected")
+    rnnlab("new", folder / "course")
+    checks = folder / "course/grading_tests/hidden/test_parameters.py"
+    text = checks.read_text().replace(f'"{LAYER}", points=1.5', f'"{LAYER}", points=1.25')
+    checks.write_text(text.replace(f'"{LAYER}", points=0.5', f'"{LAYER}", points=0.75'))
+    rnnlab("release", folder / "release", "--course", folder / "course", "--cases-from", tiny_release)
+    return folder / "release"

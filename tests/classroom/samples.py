@@ -1,10 +1,15 @@
 """Synthetic submissions for the unit `parameters`."""
 
 import csv
+import html
 import io
+import re
 import warnings
 import zipfile
 
+from autograder.errors import GraderFault
+from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.publishing import current_results
 from tests.support import edited, solved
 
 LAYER, MODEL = "parameters.recurrent_parameters", "parameters.model_parameters"
@@ -12,6 +17,7 @@ LAYER, MODEL = "parameters.recurrent_parameters", "parameters.model_parameters"
 RIGHT = solved(["parameters"])["parameters.py"]
 STUB = solved(["parameters"], "exercises")["parameters.py"]
 HALF = edited({"parameters.py": RIGHT}, MODEL, first="raise NotImplementedError")["parameters.py"]
+CARELESS = edited({"parameters.py": HALF}, LAYER, "raise ValueError", "raise KeyError")["parameters.py"]  # 3.5 of 8
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -39,3 +45,25 @@ def scores(out):
 
 def override(out, *lines):
     (out / "overrides.csv").write_text("\n".join(["student,exercise,score,reason", *lines, ""]), encoding="utf-8")
+
+
+def held(out):
+    """Why `export` would keep each mark back."""
+    return {each.student: "; ".join(each.attention) for each in current_results(GradedFolder(out)) if each.holds}
+
+
+def page_text(out, student):
+    """What a reader sees of the feedback."""
+    body = (out / "feedback" / f"{student}.html").read_text().partition("<main>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", body)).split())
+
+
+def failing_on(module):
+    """For `alter` of the fixture `grade`."""
+
+    def alter(job, judgement):
+        if job.files.get("parameters") == module.encode():
+            raise GraderFault("a line of a hidden check")
+        return judgement
+
+    return alter

@@ -13,13 +13,23 @@ from pathlib import Path
 
 import pytest
 
-from autograder.errors import GraderFault, Unusable
-from autograder.judge.pool import LocalJudges
+from autograder.errors import Unusable
 from rnnlab.grading.folder import GradedFolder
-from rnnlab.grading.run import GradeOptions, grade_class
 from rnnlab.lms.export import export_marks
-from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, grades, override, rows, scores
-from tests.support import edited, processes_marked, rnnlab, snapshot, write
+from tests.classroom.samples import (
+    CARELESS,
+    HALF,
+    LAYER,
+    MODEL,
+    RIGHT,
+    failing_on,
+    grades,
+    held,
+    override,
+    rows,
+    scores,
+)
+from tests.support import processes_marked, read_result, rnnlab, snapshot, write
 
 CLASS = {"ada/parameters.py": RIGHT, "bo/parameters.py": HALF, "cy.pdf": "%PDF"}
 BOOK = "Student,ID,SIS Login ID,RNNs (8)\nPoints Possible,,,8\nA,1,ada,\nB,2,bo,\n"
@@ -38,9 +48,10 @@ def test_only_what_changed_is_graded_again(grade, tmp_path):
     write(source, {"bo/parameters.py": RIGHT, "cy/parameters.py": HALF})
     assert sorted(grade(source, out).graded) == ["bo", "cy"]
     write(out, {"results/ada.json": "{"})
-    assert grade(source, out).graded == ["ada"]
+    assert grade(source, out).rewritten == ["ada"]
     grade(source, tmp_path / "fresh")
-    assert snapshot(out) == snapshot(tmp_path / "fresh")
+    assert grades(out) == grades(tmp_path / "fresh")
+    assert read_result(out, "ada") == read_result(tmp_path / "fresh", "ada")
 
 
 def test_late_work_may_come_in_a_folder_of_its_own(grade, tmp_path):
@@ -51,6 +62,9 @@ def test_late_work_may_come_in_a_folder_of_its_own(grade, tmp_path):
     write(tmp_path / "out", {"results/bo.json": "{"})
     with pytest.raises(Unusable, match="damaged"):
         export_to_canvas(tmp_path)
+    assert grade(tmp_path / "late", tmp_path / "out").rewritten == ["bo"]
+    assert scores(tmp_path / "out")["bo"] == 4
+    shutil.rmtree(write(tmp_path / "out", {"results/bo.json": "{"}) / "versions")
     grade(tmp_path / "late", tmp_path / "out")
     assert "damaged" in grades(tmp_path / "out")["bo"]["note"]
 
@@ -88,41 +102,22 @@ def test_other_commands_overwrite_nothing_either(tiny_release, tmp_path, command
     assert snapshot(tmp_path) == mine
 
 
-def test_a_grader_fault_is_no_zero_and_the_next_run_mends_it(grade, tiny_release, tmp_path):
-    class Failing(LocalJudges):
-        def run(self, job):
-            if job.files.get("parameters") == HALF.encode():
-                raise GraderFault("the judge's process ended")
-            return super().run(job)
-
+def test_a_grader_fault_is_no_zero_and_the_next_run_mends_it(grade, tmp_path):
     source, out = write(tmp_path / "class", CLASS), tmp_path / "out"
-    assert grade_class(tiny_release, source, out, GradeOptions(jobs=1, judges=Failing)).faults == ["bo"]
+    assert grade(source, out, alter=failing_on(HALF)).faults == ["bo"]
     assert scores(out) == {"ada": 8, "bo": None, "cy": None}
     assert not (out / "results/bo.json").exists()
     assert grade(source, out).graded == ["bo"]
 
 
-@pytest.fixture(scope="module")
-def corrected(tiny_release, tmp_path_factory):
-    """A course in which half a point has moved from one check to another."""
-    folder = tmp_path_factory.mktemp("corrected")
-    rnnlab("new", folder / "course")
-    checks = folder / "course/grading_tests/hidden/test_parameters.py"
-    text = checks.read_text().replace(f'"{LAYER}", points=1.5', f'"{LAYER}", points=1.25')
-    checks.write_text(text.replace(f'"{LAYER}", points=0.5', f'"{LAYER}", points=0.75'))
-    rnnlab("release", folder / "release", "--course", folder / "course", "--cases-from", tiny_release)
-    return folder / "release"
-
-
 def test_a_corrected_release_lists_every_mark_that_changed(grade, corrected, tmp_path):
-    careless = edited({"parameters.py": HALF}, LAYER, "raise ValueError", "raise KeyError")["parameters.py"]
-    source = write(tmp_path / "class", CLASS | {"=di/parameters.py": careless, "ed/parameters.py": careless})
+    source = write(tmp_path / "class", CLASS | {"=di/parameters.py": CARELESS, "ed/parameters.py": CARELESS})
     out = tmp_path / "out"
     grade(source, out)
     override(out, "ed,total,5,appeal", f"bo,{MODEL},1,appeal")
     grade(source, out)
 
-    rnnlab("grade", corrected, source, "--out", out, "--only", "ada")
+    grade(source, out, corrected, only=["ada"])
     assert "earlier release" in grades(out)["bo"]["note"]
     assert export_to_canvas(tmp_path) == 1
     assert (tmp_path / "upload.csv").read_text() == BOOK.replace("ada,", "ada,8.00")
@@ -135,6 +130,7 @@ def test_a_corrected_release_lists_every_mark_that_changed(grade, corrected, tmp
         ["ed", LAYER, "3.5", "3.25"],
     ]
     assert scores(out) == {"ada": 8, "bo": 5, "cy": None, "'=di": 3.25, "ed": 5}
+    assert list(held(out)) == ["cy", "ed"] and "has gone from 3.5 to 3.25" in held(out)["ed"]
 
 
 @pytest.mark.parametrize("regrading", [False, True])
@@ -142,9 +138,9 @@ def test_a_disk_that_fills_at_any_write_costs_nothing(grade, corrected, tmp_path
     source, start, out = write(tmp_path / "class", CLASS), tmp_path / "start", tmp_path / "out"
     start.mkdir()
     if regrading:
-        rnnlab("grade", corrected, source, "--out", start)
+        grade(source, start, corrected)
         override(start, "cy,total,3,on paper")
-        write(source, {"bo/parameters.py": RIGHT})
+        write(source, {"ada/parameters.py": HALF, "bo/parameters.py": RIGHT})
     grade(source, shutil.copytree(start, tmp_path / "whole"))
     before, whole, write_bytes = snapshot(start), snapshot(tmp_path / "whole"), Path.write_bytes
     for room in count():
@@ -202,7 +198,7 @@ def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_rele
         assert process.returncode != 0
         wait_for(lambda: not processes_marked(scratch))
         assert not list(scratch.iterdir())
-    write(out, {"results/.1.partial": "{"})  # what a kill in the middle of a write leaves
+    write(out, {"results/.rnnlab-1.partial": "{"})  # what a kill in the middle of a write leaves
     assert len(grade(source, out).graded) <= 10
     grade(source, tmp_path / "whole")
     assert snapshot(out) == snapshot(tmp_path / "whole")

@@ -8,14 +8,12 @@ import pytest
 from autograder.data.failures import Failure, FailureKind, Frame, ShownCall
 from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId
-from autograder.data.results import CheckResult, ExerciseResult, Override, Result
+from autograder.data.results import Adjustment, CheckResult, ExerciseResult, Override, Result
 from autograder.data.status import Status
-from autograder.errors import GraderFault
 from autograder.explain import wording
-from autograder.judge.messages import Judgement
-from rnnlab.grading.run import GradeOptions, grade_class
 from rnnlab.pages import render as pages
 from rnnlab.pages import text as page_text
+from tests.classroom.samples import HALF, RIGHT, failing_on
 from tests.support import edited, rnnlab, solved, write
 
 POINTS = {ExerciseId("cells.sigmoid"): 4.0, ExerciseId("cells.gru_step"): 6.0}
@@ -158,35 +156,41 @@ def test_no_mark_is_a_cause_and_not_a_zero(show):
     assert "0" not in page.inner_text("body")
 
 
-def test_a_graders_fault_is_detailed_to_the_instructor_alone(show, small_release, tmp_path):
-    class Failing:
-        def __init__(self, setup, size):
-            self.size = size
-
-        def run(self, job):
-            if job.files:
-                raise GraderFault("a line of a hidden check")
-            return Judgement([], [])
-
-        def close(self):
-            pass
-
-    write(tmp_path / "in" / "ada", solved())
-    grade_class(small_release, tmp_path / "in", tmp_path / "out", GradeOptions(judges=Failing))
+def test_a_graders_fault_is_detailed_to_the_instructor_alone(show, grade, tmp_path):
+    grade(write(tmp_path / "in", {"ada/parameters.py": HALF}), tmp_path / "out", alter=failing_on(HALF))
     page = show(tmp_path / "out" / "feedback" / "ada.html")
     assert "no fault of yours" in page.inner_text("#cause") and "hidden check" not in page.content()
     assert "a line of a hidden check" in show(tmp_path / "out" / "report.html").inner_text("#looks")
 
 
+def test_rival_files_are_no_crash_and_no_plain_mark(show, grade, tmp_path):
+    grade(write(tmp_path / "in", {"ada/a/parameters.py": RIGHT, "ada/b/parameters.py": HALF}), tmp_path / "out")
+    page = show(tmp_path / "out/feedback/ada.html")
+    assert texts(page, "#score") == ["0 / 8 provisional"]
+    assert texts(page, "#waiting li")[0].endswith("your instructor: recurrent_parameters and model_parameters.")
+    assert "a/parameters.py and b/parameters.py differ" in page.inner_text("#not-marked")
+    assert not texts(page, ".points, .checks")
+    (cause,) = texts(show(tmp_path / "out/report.html"), "#looks li")
+    assert cause.startswith("parameters is not marked")
+
+
+@pytest.mark.parametrize("ground", Ground)
+def test_every_hold_makes_the_mark_provisional_and_keeps_its_cause_private(show, ground):
+    result = student("ada", holds=[Hold(ground, "a private cause", (ExerciseId("cells.gru_step"),))])
+    page = show(pages.feedback(result))
+    assert texts(page, "#waiting li")[0].endswith("Waiting for your instructor: gru_step.")
+    assert "a private cause" not in page.content()
+
+
 def test_feedback_gives_overrides_lateness_and_notes_but_not_the_instructors_doubts(show):
-    lowered = exercise("cells.sigmoid", 1, "passed", override=Override("copied from the slides", 4))
+    lowered = exercise("cells.sigmoid", 1, "passed", override=Override("copied from the slides", 4, 4))
     fields = {
         "late": True,
         "notes": ["Cells.py was read as cells.py"],
         "holds": [Hold(Ground.RIVAL_FILES, "much like bob's")],
     }
-    page = show(pages.feedback(student("ada", lowered, score=6.5, override=Override("a day late", 7), **fields)))
-    assert texts(page, "#score") == ["6.5 / 10"]
+    page = show(pages.feedback(student("ada", lowered, score=6.5, override=Override("a day late", 10, 7), **fields)))
+    assert texts(page, "#score") == ["6.5 / 10 provisional"]
     assert texts(page, ".override") == [
         "Your instructor changed your total from 7 to 6.5. a day late",
         "Your instructor changed this mark from 4 to 1. copied from the slides",
@@ -198,6 +202,7 @@ def test_feedback_gives_overrides_lateness_and_notes_but_not_the_instructors_dou
 
 def test_an_unread_submission_shows_what_was_set_by_hand_and_no_zeros(show):
     whole, part = unread("fay", score=8.0, override=Override("marked on paper", 0)), unread("gus", score=4.0)
+    whole.holds = [Hold(Ground.UNREADABLE, "it is not a whole zip", settled=True)]
     part.exercises[0].score, part.exercises[0].override = 4.0, Override("shown in class", 0)
     page = show(pages.feedback(whole))
     assert texts(page, "#score, .override") == ["8 / 10", "Your instructor set your total to 8. marked on paper"]
@@ -273,7 +278,8 @@ def everywhere(text):
     compared = CheckResult(text, 2, Failure(FailureKind.WRONG_VALUE, call, text, text, text))
     named = exercise("cells.sigmoid", 0, diagnosis=f"{text} `{text}`", checks=[compared], override=Override(text, 1))
     odd = exercise("cells.gru_step", 0, "error", behaviour="a", checks=[raised])
-    return student(text, named, odd, notes=[text], holds=[Hold(Ground.RIVAL_FILES, text)], override=Override(text, 1))
+    by_hand = {"override": Override(text, 1), "penalty": Adjustment(1, 10, text), "bonus": Adjustment(1, None, text)}
+    return student(text, named, odd, notes=[text], holds=[Hold(Ground.RIVAL_FILES, text)], **by_hand)
 
 
 @pytest.mark.parametrize("text", HOSTILE, ids=["script", "attribute", "syntax", "long"])

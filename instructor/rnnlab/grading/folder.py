@@ -1,7 +1,6 @@
-"""The folder that `grade` writes: each student's result and feedback, and the marks under the release before."""
+"""The folder that `grade` writes: each student's result, feedback and history, and the state of the whole."""
 
-import fcntl
-import os
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,23 +8,21 @@ from pathlib import Path
 import msgspec
 
 from autograder.errors import Unusable
-from autograder.judge import (
-    ExerciseId,
-    Hold,
-    LaterFormat,
-    Release,
-    Result,
-    by_unit,
-    dump_result,
-    from_json,
-    load_result,
-    to_json,
-)
-from rnnlab.files import PARTIAL, write_file
+from autograder.judge import ExerciseId, LaterFormat, Release, Result, dump_result, from_json, load_result, to_json
+from rnnlab import sheets
+from rnnlab.files import locked, remove_partial_files, write_file
+from rnnlab.grading.history import HISTORY_FORMAT, History
+from rnnlab.grading.marks import SCORE, TOTAL, Cells, marks_of
+from rnnlab.grading.marks import has_mark as has_mark
+from rnnlab.grading.standing import history_from
+from rnnlab.grading.work import fingerprint
 
-TOTAL = "total"
-_STATE = ".rnnlab.json"
-_WRITTEN = ("grades.csv", "report.html", "changes.csv", "results", "feedback", "ungraded")
+STATE = ".rnnlab.json"
+PARTS = ("results", "ungraded", "feedback", "versions")
+
+_HISTORY = "history.json"
+_SIGNATURE = b"<footer>Graded by rnnlab"
+_SEAL = b"<!-- rnnlab "
 
 ScoreTable = dict[str, dict[str, float]]  # by student, then by exercise or TOTAL
 
@@ -35,26 +32,14 @@ class State(msgspec.Struct):
     points: dict[ExerciseId, float]
     earlier: ScoreTable | None = None  # kept apart from the results, so that an interrupted regrade still knows them
     pending: list[str] = []  # the students of a run that has not reached its end
+    family: list[str] = []  # the releases that were used here, and those that they correct
+    whole_family: bool = False  # none of those used is of format 1, which does not say what it corrects
+    listed: dict[str, Cells] | None = None  # what grades.csv was last known to say; 0.1.0 did not note it
 
 
-def has_mark(result: Result) -> bool:
-    return result.graded or result.override is not None or all(each.override for each in result.exercises)
-
-
-def marks_of(result: Result) -> dict[str, float]:
-    """The scores that were earned or set by hand. The zeros of an ungraded submission are neither."""
-    marks: dict[str, float] = {
-        exercise.name: exercise.score for exercise in result.exercises if result.graded or exercise.override
-    }
-    return marks | {TOTAL: result.score} if has_mark(result) else marks
-
-
-def unsettled(result: Result) -> list[Hold]:
-    """What still needs a look. A total set by hand settles every hold, and exercises set by hand their own."""
-    automatic = {exercise.name for exercise in result.exercises if not exercise.override}
-    if result.override or not automatic:
-        return []
-    return [hold for hold in result.holds if not hold.exercises or automatic.intersection(hold.exercises)]
+def seal_of(result: Result) -> str:
+    scores = [result.score, result.max_score, *(exercise.score for exercise in result.exercises)]
+    return fingerprint([to_json(list(map(float, scores)))])
 
 
 class GradedFolder:
@@ -62,71 +47,126 @@ class GradedFolder:
         self.folder = folder
 
     def students(self) -> list[str]:
-        paths = (path for part in ("results", "ungraded") for path in (self.folder / part).glob("*.json"))
-        return sorted({path.name.removesuffix(".json") for path in paths})
+        """Those with a result, even a damaged one. Another JSON file beside the results is not ours."""
+        names = {path.name.removesuffix(".json") for part in PARTS[:2] for path in (self.folder / part).glob("*.json")}
+        if not (self.folder / "results").exists():  # to delete one file removes a student; this is a mishap
+            names |= {path.parent.name for path in self.folder.glob("versions/*/marks.csv")}
+        return sorted(name for name in names if self._has_history(name) or self.load(name) or self._has_page(name))
+
+    def result_files(self, student: str) -> list[Path]:
+        return [path for part in PARTS[:2] if (path := self.folder / part / f"{student}.json").is_file()]
 
     def load(self, student: str) -> Result | None:
         """The stored result, or None if there is none or it is damaged."""
-        for part in ("results", "ungraded"):
+        for path in self.result_files(student):
             try:
-                if result := load_result((self.folder / part / f"{student}.json").read_bytes()):
+                if (result := load_result(path.read_bytes())) and result.student == student:
                     return result
-            except FileNotFoundError:
-                continue
             except LaterFormat:
-                raise Unusable(f"{self.folder} was written by a later rnnlab. Upgrade rnnlab.") from None
+                raise self._too_new() from None
         return None
 
-    def store(self, result: Result, feedback: str) -> None:
+    def history(self, student: str) -> History | None:
+        path = self.versions(student) / _HISTORY
+        if not self._has_history(student):
+            return history_from(result)[0] if (result := self.load(student)) else None
+        try:
+            history = from_json(path.read_bytes(), History)
+        except msgspec.DecodeError:
+            advice = "Restore it, or delete it: the result and the kept files stay, but not the other versions' marks"
+            raise Unusable(f"{path} is damaged. {advice}.") from None
+        if history.format > HISTORY_FORMAT:
+            raise self._too_new()
+        return history
+
+    def store(self, history: History, result: Result, feedback: str) -> None:
         """A student with no mark gets no file in results/, so that no script takes it for a zero."""
+        student, page = result.student, feedback.encode()
         here, not_here = ("results", "ungraded") if has_mark(result) else ("ungraded", "results")
-        write_file(self.feedback(result.student), feedback)
-        write_file(self.folder / here / f"{result.student}.json", dump_result(result))
-        (self.folder / not_here / f"{result.student}.json").unlink(missing_ok=True)
+        write_file(self.versions(student) / _HISTORY, msgspec.json.format(to_json(history), indent=1))
+        if history.versions:
+            write_file(self.versions(student) / "marks.csv", sheets.authored(_version_rows(history, result)))
+        write_file(self.feedback(student), page + _page_seal(page))
+        result.seal = seal_of(result)
+        write_file(self.folder / here / f"{student}.json", dump_result(result))
+        (self.folder / not_here / f"{student}.json").unlink(missing_ok=True)
 
     def feedback(self, student: str) -> Path:
         return self.folder / "feedback" / f"{student}.html"
 
-    def require_fit_for(self, release: Release) -> None:
-        if self.folder.exists() and not self.folder.is_dir():
-            raise Unusable(f"{self.folder} is a file. --out names a folder.")
-        state = self.state()
-        taken = [name for name in _WRITTEN if (self.folder / name).exists()]
-        if state is None and taken and not any(map(self.load, self.students())):
-            raise Unusable(f"{self.folder} holds a {taken[0]} that rnnlab did not write. Name another folder.")
-        if state and set(by_unit(state.points)) != set(release.units):
-            raise Unusable(f"{self.folder} holds the marks of another assignment, with other units. Name a new folder.")
+    def versions(self, student: str) -> Path:
+        return self.folder / "versions" / student
+
+    def holds_anothers_page(self, student: str) -> bool:
+        """Whether someone else wrote or edited the file where this student's feedback goes."""
+        if not self.feedback(student).exists():
+            return False
+        page, mark, seal = self.feedback(student).read_bytes().rpartition(_SEAL)
+        return mark + seal != _page_seal(page) if mark else _SIGNATURE not in seal
 
     @contextmanager
     def taken(self) -> Iterator[None]:
         """Keep every other rnnlab out of the folder."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        lock = os.open(self.folder, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Unusable(f"Another rnnlab is at work in {self.folder}.") from None
-            for partial in (*self.folder.glob(f".*{PARTIAL}"), *self.folder.glob(f"*/.*{PARTIAL}")):
-                partial.unlink()  # left by a run that was killed
+        with locked(self.folder):
+            state = self.state()
+            ours = [self.folder, *(self.folder / part for part in PARTS[:3])]
+            for folder in (*ours, *self.folder.glob("versions/*/"), *self.folder.glob("versions/*/*/")):
+                remove_partial_files(folder, unmarked_too=bool(state and state.listed is None))
             yield
-        finally:
-            os.close(lock)
 
-    def begin(self, release: Release, students: Collection[str]) -> State:
-        state = self.state() or State("", {})
+    def begin(self, release: Release, students: Collection[str], listed: dict[str, Cells]) -> State:
+        state = self.state() or self.recovered_state() or State("", {}, whole_family=True)
         if state.release != release.id and not (state.pending and state.earlier):
             stored = filter(None, map(self.load, self.students()))
             state.earlier = {result.student: marks_of(result) for result in stored} or None
-        state = State(release.id, release.manifest.points, state.earlier, sorted({*state.pending, *students}))
+        state.family = sorted({*state.family, state.release, release.id, *release.manifest.corrects} - {""})
+        state.whole_family &= release.manifest.format > 1
+        state.release, state.points, state.listed = release.id, release.manifest.points, listed
+        state.pending = sorted({*state.pending, *students})
         self.save(state)
         return state
 
     def save(self, state: State) -> None:
-        write_file(self.folder / _STATE, to_json(state))
+        write_file(self.folder / STATE, to_json(state))
 
     def state(self) -> State | None:
         try:
-            return from_json((self.folder / _STATE).read_bytes(), State)
+            return from_json((self.folder / STATE).read_bytes(), State)
         except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
             return None
+
+    def recovered_state(self) -> State | None:
+        """As much as the results tell, since a hidden file is easily lost in a copy."""
+        releases: Counter[str] = Counter()
+        points, sealed = {}, True
+        for result in filter(None, map(self.load, self.students())):
+            releases[result.release] += 1
+            points[result.release] = {exercise.name: exercise.max_score for exercise in result.exercises}
+            sealed &= bool(result.seal)
+        if not releases:
+            return None
+        release = releases.most_common(1)[0][0]
+        return State(release, points[release], family=sorted(releases), whole_family=sealed)
+
+    def _has_history(self, student: str) -> bool:
+        return (self.versions(student) / _HISTORY).is_file()
+
+    def _has_page(self, student: str) -> bool:
+        return self.feedback(student).is_file() and not self.holds_anothers_page(student)
+
+    def _too_new(self) -> Unusable:
+        return Unusable(f"{self.folder} was written by a later rnnlab. Upgrade rnnlab.")
+
+
+def _page_seal(page: bytes) -> bytes:
+    return _SEAL + fingerprint([page]).encode() + b" -->\n"
+
+
+def _version_rows(history: History, counted: Result) -> Iterator[list[str | float]]:
+    names = [exercise.name for exercise in counted.exercises]
+    yield ["version", "counts", SCORE, *names]
+    for version in history.versions:
+        marks = marks_of(version.result)
+        counts = "yes" if version.number == counted.version else "no"
+        yield [version.number, counts, *(marks.get(name, "") for name in (TOTAL, *names))]

@@ -1,12 +1,10 @@
 """`rnnlab grade`: grades what has changed, and writes the class's files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import msgspec
 
 from autograder.errors import GraderFault, Unusable
 from autograder.judge import (
@@ -15,23 +13,25 @@ from autograder.judge import (
     Judges,
     Limits,
     LocalJudges,
-    Release,
     Result,
     Setup,
     cores,
-    digest,
     open_release,
     prove_installation,
-    result_of,
     ungraded,
 )
 from rnnlab.built_in import installed_answers
+from rnnlab.grading.edits import require_no_edits
+from rnnlab.grading.fit import require_own_place, require_same_assignment
 from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.history import History
+from rnnlab.grading.marks import TOTAL
 from rnnlab.grading.overrides import read_overrides
 from rnnlab.grading.publishing import Change, Publisher
+from rnnlab.grading.versions import Keeper
+from rnnlab.grading.work import fingerprint
 from rnnlab.intake.kinds import Kind
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import require_modules
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import Submission, find_submissions, name_key
 from rnnlab.terminal import errors, say, track
@@ -56,43 +56,57 @@ class ClassOutcome:
     graded: list[str] = field(default_factory=list)  # in this run
     faults: list[str] = field(default_factory=list)  # students on whom the grader itself failed
     absent: list[str] = field(default_factory=list)  # graded before, and not among the submissions now
+    replaced: list[Change] = field(default_factory=list)  # automatic totals, of those who handed in other work
+    rewritten: list[str] = field(default_factory=list)  # students whose result file was damaged
     changes: list[Change] | None = None
     kind: Kind = Kind.FOLDERS
 
 
 def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptions) -> ClassOutcome:
     release, outputs = open_release(release_path), GradedFolder(out)
-    outputs.require_fit_for(release)
-    if source.resolve() == out.resolve():
-        raise Unusable("--out is the folder of submissions. Name a folder of its own for the marks.")
+    require_own_place(outputs, source, release)
     known = outputs.students()
     kind, submissions = find_submissions(
         source, options.sizes, {out.resolve(), release_path.resolve()}, known, options.kind
     )
+    submissions = _under_known_names(submissions, known)
     students = {submission.student for submission in submissions}
     chosen = _chosen(submissions, options.only, source)
-    by_hand = read_overrides(out, {*known, *students}, release.manifest.points)
+    names = {submission.student for submission in chosen}
     setup = Setup(
         str(release.private), options.limits, options.trust, secrets=_secrets(source, out) + installed_answers()
     )
+    require_same_assignment(outputs, release, submissions, setup)
+    by_hand = read_overrides(outputs, {*known, *students}, release.manifest.points)
     with closing(options.judges(setup, min(options.jobs or cores(), len(chosen)))) as judges:
         prove_installation(release, judges)  # before anything is written
         with outputs.taken():
-            names = {submission.student for submission in chosen}
-            publisher = Publisher(outputs, state := outputs.begin(release, names), by_hand)
-            outcome = _ClassRun(release, setup, judges, publisher, again=bool(options.only)).mark_all(chosen)
-            others = [
-                publisher.student(outputs.load(student) or ungraded(student, release, _DAMAGED))
-                for student in outputs.students()
-                if student not in names
-            ]
-            outcome.absent = [result.student for result in others if result.student not in students]
+            known = outputs.students()  # now that no other run can add one
+            listed = require_no_edits(outputs, sorted({*known, *names}), by_hand)
+            damaged = [student for student in known if outputs.result_files(student) and not outputs.load(student)]
+            publisher = Publisher(outputs, state := outputs.begin(release, names, listed), by_hand)
+            absent = [student for student in known if student not in students]
+            run = _ClassRun(Keeper(release, setup, judges, outputs), publisher, afresh=bool(options.only))
+            if len(absent) <= len(students):  # or else this is late work, in a folder of its own
+                run.watch_for(student for student in absent if student in by_hand)
+            others = [run.carry_over(student) for student in known if student not in names]
+            outcome = run.mark_all(chosen)
             outcome.results += others
-            outcome.kind = kind
+            outcome.kind, outcome.absent, outcome.rewritten = kind, absent, damaged
+            state.pending = [student for student in state.pending if student in students and student not in names]
             outcome.changes = publisher.whole_class(outcome.results)
-            pending = [student for student in state.pending if student in students and student not in names]
-            outputs.save(msgspec.structs.replace(state, pending=pending))
     return outcome
+
+
+def _under_known_names(submissions: list[Submission], known: list[str]) -> list[Submission]:
+    """A folder that was renamed from ada to Ada is still ada's."""
+    present = {submission.student for submission in submissions}
+    absent = {name_key(name): name for name in known if name not in present}
+    stored = set(known)
+    return [
+        each if each.student in stored else replace(each, student=absent.get(name_key(each.student), each.student))
+        for each in submissions
+    ]
 
 
 def _chosen(submissions: list[Submission], only: list[str], source: Path) -> list[Submission]:
@@ -109,10 +123,22 @@ def _secrets(source: Path, out: Path) -> tuple[str, ...]:
 
 
 class _ClassRun:
-    def __init__(self, release: Release, setup: Setup, judges: Judges, publisher: Publisher, again: bool) -> None:
-        self.release, self.setup, self.judges, self.publisher, self.again = release, setup, judges, publisher, again
+    def __init__(self, keeper: Keeper, publisher: Publisher, afresh: bool) -> None:
+        self.keeper, self.judges, self.publisher, self.afresh = keeper, keeper.judges, publisher, afresh
         self.outcome = ClassOutcome()
+        self._watched: dict[str, str] = {}  # students, by their code
         self._stopped = False
+
+    def watch_for(self, students: Iterable[str]) -> None:
+        """Should their code come under a new name, their overrides must not be left behind."""
+        for history in filter(None, map(self.keeper.outputs.history, students)):
+            self._watched |= {version.code: history.student for version in history.versions if version.result.score}
+
+    def carry_over(self, student: str) -> Result:
+        history = self.publisher.open(student)
+        if not history.versions and not history.failure:
+            history.failure = ungraded(student, self.keeper.release, _DAMAGED)
+        return self.publisher.student(history)
 
     def mark_all(self, submissions: list[Submission]) -> ClassOutcome:
         # One thread more than there are judges, so that none waits while files are read and written.
@@ -128,26 +154,34 @@ class _ClassRun:
         return self.outcome
 
     def _publish(self, submission: Submission) -> Result:
+        history = self.publisher.open(submission.student)
         try:
-            result = self._mark(submission)
+            self._mark(history, submission)
         except Unreadable as cause:
-            result = ungraded(submission.student, self.release, Hold(Ground.UNREADABLE, str(cause)))
+            self._fail(history, submission, Hold(Ground.UNREADABLE, str(cause)))
         except GraderFault as fault:
             if self._stopped:  # the judges were stopped on purpose, so what is stored still stands
                 raise
             self.outcome.faults.append(submission.student)
-            hold = Hold(Ground.GRADER_FAULT, f"the grader failed, not the student: {fault}")
-            result = ungraded(submission.student, self.release, hold)
-        result.late, result.lms_id, result.lms_folder = submission.late, submission.lms_id, submission.lms_folder
-        return self.publisher.student(result)
+            self._fail(history, submission, Hold(Ground.GRADER_FAULT, f"the grader failed, not the student: {fault}"))
+        if submission.lms_id or submission.lms_folder:  # late work in a plain folder does not make them unknown
+            history.lms_id, history.lms_folder = submission.lms_id, submission.lms_folder
+        return self.publisher.student(history)
 
-    def _mark(self, submission: Submission) -> Result:
-        modules = require_modules(self.release, submission.read())
-        grounds = digest(self.release, self.setup, modules)
-        result = self.publisher.outputs.load(submission.student)
-        if not result or result.submission != grounds or self.again:
-            result = result_of(submission.student, self.release, modules, self.judges)
+    def _mark(self, history: History, submission: Submission) -> None:
+        before = history.version(history.latest) if history.versions else None
+        if self.keeper.take(history, submission.read(), self.afresh):
             self.outcome.graded.append(submission.student)
-        holds = [hold for hold in result.holds if hold.ground is not Ground.HANDED_IN_TWICE]
-        holds += [Hold(Ground.HANDED_IN_TWICE, doubt) for doubt in submission.doubts]
-        return replace(result, submission=grounds, holds=holds)
+        latest = history.version(history.latest)
+        if not before:
+            history.namesake = self._watched.get(latest.code)
+        elif before is not latest:
+            self.outcome.replaced.append(Change(submission.student, TOTAL, before.result.score, latest.result.score))
+        if submission.late is not None:
+            latest.result.late = submission.late
+        history.upload, history.failure = str(latest.number), None
+        history.doubts = [Hold(Ground.HANDED_IN_TWICE, doubt) for doubt in submission.doubts]
+
+    def _fail(self, history: History, submission: Submission, hold: Hold) -> None:
+        history.failure = replace(ungraded(submission.student, self.keeper.release, hold), late=submission.late)
+        history.upload, history.doubts = fingerprint([hold.cause.encode(errors="replace")]), []

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from autograder.judge import Result, Status, harmless, wording
-from rnnlab.grading.folder import TOTAL, has_mark
+from rnnlab.grading.marks import TOTAL, has_mark
 from rnnlab.grading.run import ClassOutcome
 from rnnlab.terminal import console, errors, say
 
@@ -29,6 +29,12 @@ def print_outcome(outcome: ClassOutcome, out: Path) -> None:
         say(f"Totals that changed since the earlier release: {len(totals)}. {out / 'changes.csv'} has every mark.")
         for change in totals[:MOST_ROWS]:
             say(f"  {change.student}: {_mark(change.old)} -> {_mark(change.new)}")
+    if outcome.replaced:
+        say(f"Other work than last time, with its automatic marks. {out / 'versions'} keeps every version.")
+        for change in sorted(outcome.replaced):
+            say(f"  {change.student}: {_mark(change.old)} -> {_mark(change.new)}")
+    if outcome.rewritten:
+        say(f"Written again, since the result's file was damaged: {', '.join(outcome.rewritten)}", "yellow")
     if not scores and not outcome.faults:
         say("No submission could be marked. Is this the release that the class worked on?", "yellow")
     if outcome.absent:
@@ -63,9 +69,11 @@ def _table(results: list[Result]) -> Table:
 def _first_fault(result: Result) -> str:
     if result.override:
         return f"set by hand: {result.override.reason}"
-    if not result.graded:
+    if not result.graded or not has_mark(result):
         return result.attention[0] if result.attention else "set by hand"
     for exercise in result.exercises:
+        if exercise.skipped and not exercise.override:
+            return f"{exercise.name.unit} is not marked"
         if exercise.status.went_wrong and (check := exercise.first_failed) and check.failure:
             return f"{exercise.name}: {exercise.diagnosis or wording.headline(check.failure)[:120]}"
     unstarted = sum(exercise.status is Status.NOT_STARTED for exercise in result.exercises)

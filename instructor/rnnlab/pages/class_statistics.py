@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from autograder.judge import CheckResult, ExerciseResult, Result, Status, total
-from rnnlab.grading.folder import has_mark
+from autograder.judge import CheckResult, ExerciseResult, Ground, Result, Status, total
+from rnnlab.grading.marks import has_mark, is_marked
 
 BINS = 10
+_NO_CRASH = (Ground.UNREADABLE, Ground.SURROUNDINGS, Ground.TOO_SLOW)
 
 
 class Spread(NamedTuple):
@@ -40,8 +41,8 @@ class Group:
 
 
 def marked_exercises(result: Result) -> list[ExerciseResult]:
-    """An unread submission's exercises are placeholders, not zeros, unless an instructor marked them."""
-    return [exercise for exercise in result.exercises if result.graded or exercise.override]
+    """An exercise for which no code could be run is a placeholder, not a zero, unless an instructor marked it."""
+    return [each for each in result.exercises if is_marked(each, result) and (each.override or not each.skipped)]
 
 
 def units_of(exercises: Iterable[ExerciseResult]) -> list[UnitScore]:
@@ -98,9 +99,10 @@ def shared_failures(results: list[Result]) -> list[Group]:
 
 
 def stopped(result: Result) -> dict[Status, list[ExerciseResult]]:
-    """By status, the exercises that hit a limit or never gave all their outputs, and that no override has settled."""
+    """By status, those that hit a limit or never gave all their outputs, unless a hold or an override says more."""
     by_status: dict[Status, list[ExerciseResult]] = {}
-    for exercise in result.exercises:
+    explained = {name for hold in result.holds if hold.ground in _NO_CRASH for name in hold.exercises}
+    for exercise in (each for each in marked_exercises(result) if each.name not in explained):
         no_outputs = exercise.status.went_wrong and not (exercise.diagnosis or exercise.behaviour)
         if (exercise.status is Status.LIMIT or no_outputs) and not (exercise.override or result.override):
             by_status.setdefault(exercise.status, []).append(exercise)

@@ -10,9 +10,10 @@ import jinja2
 from markupsafe import Markup
 
 from autograder.judge import ExerciseId, FailureKind, Result, Status, by_unit, total, wording
-from rnnlab.grading.folder import has_mark
+from rnnlab.grading.marks import has_mark
 from rnnlab.pages import class_statistics as stats
 from rnnlab.pages import text
+from rnnlab.pages.waiting import not_marked, waiting
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -43,6 +44,8 @@ def feedback(result: Result) -> str:
         explained={each.name: each for each in exercises if each.status.went_wrong or each.override},
         callers=callers,
         unstarted=unstarted,
+        waiting=waiting(result) if result.graded or has_mark(result) else {},
+        not_marked=not_marked(result),
     )
 
 
@@ -59,6 +62,7 @@ def report(results: list[Result], points: dict[ExerciseId, float]) -> str:
         unexplained=[group for group in failures if not group.diagnosis],
         looks=looks,
         rows=rows,
+        by_hand=[row.result for row in rows if {"override", "penalty", "bonus"}.intersection(row.tags)],
         tags={tag for row in rows for tag in row.tags},
     )
 
@@ -71,6 +75,8 @@ def _row(result: Result, needs_a_look: bool) -> _StudentRow:
         "unmarked": not has_mark(result),
         "late": result.late,
         "override": result.override or any(exercise.override for exercise in exercises),
+        "penalty": result.penalty,
+        "bonus": result.bonus,
     }
     scores = {unit.name: unit.score for unit in stats.units_of(exercises)}
     return _StudentRow(

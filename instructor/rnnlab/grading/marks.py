@@ -1,0 +1,56 @@
+"""Which of a result's numbers are marks, and a result as a row of grades.csv."""
+
+from collections.abc import Iterable
+
+from autograder.judge import ExerciseResult, Ground, Hold, Result
+
+TOTAL, PENALTY, BONUS, VERSION = "total", "penalty", "bonus", "version"
+SCORE, NOTE = "score", "note"
+
+Cells = dict[str, str | float]  # by column; a blank cell is left out
+
+
+def is_marked(exercise: ExerciseResult, result: Result) -> bool:
+    """Whether its score was earned or set by hand. The 0 of what could not be read is neither."""
+    return bool(exercise.override) or (result.graded and exercise.skipped is not Ground.UNREADABLE)
+
+
+def has_mark(result: Result) -> bool:
+    earned = result.graded and any(each.skipped is not Ground.UNREADABLE for each in result.exercises)
+    return earned or result.override is not None or all(each.override for each in result.exercises)
+
+
+def marks_of(result: Result) -> dict[str, float]:
+    """By exercise or TOTAL."""
+    marks: dict[str, float] = {each.name: each.score for each in result.exercises if is_marked(each, result)}
+    return marks | {TOTAL: result.score} if has_mark(result) else marks
+
+
+def unsettled(result: Result) -> list[Hold]:
+    """What still needs a look."""
+    return [hold for hold in result.holds if not hold.settled]
+
+
+def cells_of(result: Result) -> Cells:
+    cells: Cells = {SCORE if name == TOTAL else name: mark for name, mark in marks_of(result).items()}
+    cells["max_score"] = result.max_score
+    changes = {name: change for name, change in {PENALTY: result.penalty, BONUS: result.bonus}.items() if change}
+    cells |= {name: change.points for name, change in changes.items()}
+    if result.late is not None:
+        cells["late"] = "yes" if result.late else "no"
+    by_hand = {str(exercise.name): exercise.override for exercise in result.exercises} | {TOTAL: result.override}
+    notes = [
+        *(hold.cause for hold in unsettled(result)),
+        *(f"{name} set by hand: {override.reason}" for name, override in by_hand.items() if override),
+        *(f"{name}: {change.reason}" for name, change in changes.items()),
+    ]
+    return cells | {NOTE: "; ".join(notes)} if notes else cells
+
+
+def grade_rows(table: dict[str, Cells], exercises: Iterable[str]) -> list[list[str | float]]:
+    used = [name for name in ("late", PENALTY, BONUS, NOTE) if any(name in cells for cells in table.values())]
+    columns = [SCORE, "max_score", *exercises, *used]
+    return [
+        ["student", *columns],
+        *([student, *(cells.get(name, "") for name in columns)] for student, cells in table.items()),
+    ]

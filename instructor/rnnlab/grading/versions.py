@@ -1,0 +1,183 @@
+"""Marks what a student handed in, and keeps it as a version: OUT/versions/<student>/<number>/."""
+
+import re
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+
+from autograder.judge import (
+    Ground,
+    Hold,
+    Judges,
+    Modules,
+    Release,
+    Result,
+    Setup,
+    digest,
+    find_modules,
+    is_format_1_result_of,
+    is_python,
+    result_of,
+)
+from rnnlab.files import write_file
+from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.history import UNKNOWN, History, KeptFile, Version, lower_in
+from rnnlab.grading.work import code_of, fingerprint, work_by_exercise
+from rnnlab.intake.reading import require_modules
+from rnnlab.intake.students import name_key
+
+_UNFIT = re.compile(r"[^\w .,()+-]|^\.")
+_LONGEST_NAME = 50  # in characters, of up to four bytes each
+
+
+def is_same_code(version: Version, modules: Modules, files: Mapping[str, bytes], setup: Setup) -> bool:
+    if version.code == UNKNOWN:
+        return is_format_1_result_of(version.result, modules, setup.limits)
+    return version.code == code_of(modules, files)
+
+
+@dataclass
+class Keeper:
+    release: Release
+    setup: Setup
+    judges: Judges
+    outputs: GradedFolder
+
+    def take(self, history: History, files: dict[str, bytes], afresh: bool) -> bool:
+        """Make these files the latest version. Returns whether they had to be graded.
+
+        Raises Unreadable or GraderFault, and then no version has been added.
+        """
+        modules = require_modules(self.release, files)
+        code, grounds = code_of(modules, files), digest(self.release, self.setup, modules)
+        alike = [each for each in history.versions if is_same_code(each, modules, files, self.setup)]
+        alike.sort(key=lambda each: (each.result.submission != grounds, each.number != history.latest, -each.number))
+        version = alike[0] if alike else None
+        for each in alike:
+            each.code = code
+        for other in history.versions:
+            if other is not version:
+                self._bring_up_to_date(history.student, other)
+        if version and version.result.submission == grounds and not afresh:
+            history.latest = version.number
+            return False
+        result = self._mark(history.student, modules)
+        own = self._to_keep(files, modules)
+        if not version:  # of work that is known only by its marks, the same marks are the only sign
+            unknown = (each for each in history.versions if each.code == UNKNOWN)
+            version = next((each for each in unknown if _scores(each.result) == _scores(result)), None)
+        elif not self._may_replace(history.student, version, result, own):
+            version = None
+        elif version.result.release == result.release and not modules.receipt:
+            result.holds += _doubts_from_receipt(version.result, result)
+        if not version:
+            version = Version(number=self._free_number(history, own), result=result)
+            history.versions.append(version)
+        version.files = version.files or self._keep(history.student, version.number, own)
+        result.late = version.result.late
+        version.code, version.result = code, result
+        version.work = work_by_exercise(modules, code, self.release.manifest.points)
+        history.latest = version.number
+        return True
+
+    def _mark(self, student: str, modules: Modules) -> Result:
+        result = result_of(student, self.release, modules, self.judges)
+        result.submission = digest(self.release, self.setup, modules)
+        unread = [hold for hold in result.holds if hold.ground is Ground.UNREADABLE]
+        for exercise in result.exercises:
+            if not exercise.score and any(exercise.name in hold.exercises for hold in unread):
+                exercise.skipped = Ground.UNREADABLE
+            elif exercise.name.unit in modules.undecided:
+                exercise.skipped = Ground.RIVAL_FILES
+        return result
+
+    def _may_replace(self, student: str, version: Version, result: Result, files: dict[str, bytes]) -> bool:
+        """Whether a new result of the same code loses nothing. Only a corrected release may lower a mark."""
+        kept = sorted(each.digest for each in version.files.values())
+        if not kept or kept == sorted(fingerprint([data]) for data in files.values()):
+            return version.result.release != result.release or not lower_in(result, version.result)
+        self._bring_up_to_date(student, version)
+        return _scores(version.result) == _scores(result)  # else the other data files made a difference
+
+    def _bring_up_to_date(self, student: str, version: Version) -> None:
+        """Versions are compared under one release. One whose files were removed or edited keeps the marks it has."""
+        if version.result.release == self.release.id or not version.files:
+            return
+        files = {}
+        for name, kept in version.files.items():
+            path = self._folder(student, version.number) / name
+            if not path.is_file() or fingerprint([data := path.read_bytes()]) != kept.digest:
+                return
+            files[kept.path] = data
+        modules, late = find_modules(files, self.release.manifest.points), version.result.late
+        about_files = (Ground.UNREADABLE, Ground.RIVAL_FILES)  # some come from files that are not kept
+        modules.holds = [hold for hold in version.result.holds if hold.ground in about_files]
+        version.result = self._mark(student, modules)
+        version.result.holds = list(dict.fromkeys(version.result.holds))
+        version.result.late = late
+        version.work = work_by_exercise(modules, version.code, self.release.manifest.points)
+
+    def _to_keep(self, files: dict[str, bytes], modules: Modules) -> dict[str, bytes]:
+        """What was graded, and the student's other Python files."""
+        graded = {*modules.files.values(), *modules.data.values(), *filter(None, [modules.receipt])}
+        return {
+            path: data
+            for path, data in files.items()
+            if data in graded or (is_python(path) and data not in self._handed_out)
+        }
+
+    def _free_number(self, history: History, files: dict[str, bytes]) -> int:
+        """The next whose folder holds nothing else. A killed run may have begun it."""
+        wanted = {name: files[path] for name, path in _names(files).items()}
+        return next(
+            number
+            for number in count(max((version.number for version in history.versions), default=0) + 1)
+            if all(
+                path.is_file() and path.read_bytes() == wanted.get(path.name)
+                for path in self._folder(history.student, number).glob("[!.]*")
+            )
+        )
+
+    def _keep(self, student: str, number: int, files: dict[str, bytes]) -> dict[str, KeptFile]:
+        kept = {}
+        for name, path in _names(files).items():
+            if not (target := self._folder(student, number) / name).exists():
+                write_file(target, files[path])
+            kept[name] = KeptFile(path.encode(errors="replace").decode(), fingerprint([files[path]]))
+        return kept
+
+    def _folder(self, student: str, number: int) -> Path:
+        return self.outputs.versions(student) / str(number)
+
+    @cached_property
+    def _handed_out(self) -> set[bytes]:
+        """The kit's files other than the stubs. Unchanged, they are not the student's work."""
+        stubs = {f"exercises/{unit}.py" for unit in self.release.units}
+        with zipfile.ZipFile(self.release.private / "student.zip") as kit:
+            return {kit.read(name) for name in kit.namelist() if name not in stubs}
+
+
+def _scores(result: Result) -> dict[str, float]:
+    return {exercise.name: exercise.score for exercise in result.exercises}
+
+
+def _doubts_from_receipt(old: Result, new: Result) -> list[Hold]:
+    """What a receipt showed still holds when the same code comes without it, and gets the same marks."""
+    held = {name for hold in new.holds for name in hold.exercises}
+    doubts = [hold for hold in old.holds if hold.ground is Ground.SURROUNDINGS and held.isdisjoint(hold.exercises)]
+    return doubts if _scores(old) == _scores(new) else []
+
+
+def _names(files: Mapping[str, bytes]) -> dict[str, str]:
+    """A plain name for each path, since a path in an archive may be anything."""
+    names, taken = {}, set()
+    for place, path in enumerate(sorted(files, key=lambda path: (path.count("/"), path)), 1):
+        wish = _UNFIT.sub("_", PurePosixPath(path).name[-_LONGEST_NAME:])
+        choices = chain([wish], (f"{number}-{wish}" for number in count(place)))
+        name = next(name for name in choices if name_key(name) not in taken)
+        taken.add(name_key(name))
+        names[name] = path
+    return names
