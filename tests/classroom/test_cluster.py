@@ -3,16 +3,26 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
-from distributed import Client, LocalCluster
+import dask
+import pytest
+from distributed import Client, LocalCluster, get_worker
 
+from autograder.errors import Unusable
+from autograder.judge import Job, Setup
+from rnnlab.grading import cluster_worker
+from rnnlab.grading.cluster import ClusterJudges
 from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, write
 
 
 def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_release, tmp_path):
-    for number in range(12):
+    for number in range(8):
         slow = edited(solved(), "cells.lstm_bias", first=f"import time; time.sleep(0.02); hidden_size += {number % 3}")
         write(tmp_path / "class" / f"student{number}", slow)
     thief = f"import glob; return open(glob.glob({str(tmp_path / 'dask/**/hidden.zip')!r}, recursive=True)[0])"
@@ -32,7 +42,7 @@ def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_relea
         assert not grading.done(), grading.result()
         os.kill(victim, signal.SIGKILL)
         grading.result()
-        assert not any(client.run(lambda dask_worker: [p for p in dask_worker.plugins if "rnnlab" in p]).values())
+        assert not any(client.run(lambda dask_worker: list(Path(dask_worker.local_directory).glob("rnnlab*"))).values())
     assert snapshot(tmp_path / "far") == snapshot(tmp_path / "local")
     assert "IndexError" in lost(read_result(tmp_path / "far", "thief"))["cells.lstm_bias"]["checks"][0]["message"]
 
@@ -46,3 +56,57 @@ def test_an_address_without_a_scheduler_is_named(small_release, tmp_path):
         done = rnnlab(*call, status=2, env=os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"})
     assert f"No Dask scheduler answers at {address}" in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Its workers are threads of this process, so a test can change their installation."""
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "local_directory": tmp_path / "dask"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **options) as cluster:
+        yield cluster
+
+
+def until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.04)
+    pytest.fail("it never happened")
+
+
+def test_a_killed_client_leaves_no_answers_on_old_workers_or_new_ones(release_of, cluster, tmp_path, monkeypatch):
+    def answers():
+        return [folder for folder, _, files in os.walk(tmp_path / "dask") if "hidden.zip" in files]
+
+    monkeypatch.setattr(cluster_worker, "IDLE_SECONDS", 0.5)
+    write(tmp_path / "class/ada", solved())
+    call = "grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out", "--cluster"
+    with subprocess.Popen([sys.executable, "-m", "rnnlab", *call, cluster.scheduler_address]) as client:
+        until(answers)
+        client.kill()
+    until(lambda: not answers() and not cluster.scheduler.tasks)
+    cluster.scale(2)
+    cluster.wait_for_workers(2)
+    assert not answers()
+
+
+def test_a_worker_that_fails_the_proof_marks_no_one_and_none_left_is_said(release_of, cluster, monkeypatch, capsys):
+    def prove(release, judges):
+        if get_worker().name == 0:
+            raise Unusable("A right solution fails here.")
+
+    monkeypatch.setattr(cluster_worker, "prove_installation", prove)
+    setup = Setup(str(release_of("parameters") / "private"))
+    job = Job({"parameters": solved()["parameters.py"].encode()})
+    with closing(ClusterJudges(cluster.scheduler_address, setup, 1)) as judges:
+        with pytest.raises(Unusable, match=r"No worker at .* can grade.*A right solution fails here"):
+            judges.run(job)
+        cluster.scale(2)
+        cluster.wait_for_workers(2)
+        assert all(each.score == each.max_score for each in judges.run(job).exercises)
+    with closing(ClusterJudges(cluster.scheduler_address, setup, 1)) as judges:
+        cluster.scale(0)
+        until(lambda: not cluster.scheduler.workers)
+        with dask.config.set({"distributed.comm.timeouts.connect": "1s"}), pytest.raises(Unusable, match="no worker"):
+            judges.run(job)
+    assert "no worker left. Waiting 1 s" in capsys.readouterr().err

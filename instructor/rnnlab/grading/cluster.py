@@ -1,49 +1,29 @@
-"""`rnnlab grade --cluster`: the same judges, on the workers of a Dask cluster. No file system is shared."""
+"""`rnnlab grade --cluster`: the same judges, on the workers of a Dask cluster. No file system is shared.
 
-import shutil
-import tempfile
+Nothing is registered with the scheduler: a worker plugin would outlive a killed client, and go to every later worker.
+"""
+
+import threading
+import time
 import uuid
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from autograder import __version__
 from autograder.errors import GraderFault, Unusable
-from autograder.judge import Job, Judgement, LocalJudges, Setup
-from rnnlab.built_in import installed_answers
-from rnnlab.files import read_tree, write_tree
+from autograder.judge import MANIFEST, Job, Judgement, Setup, open_release
+from rnnlab.terminal import errors, say
 
 try:
+    import dask
     import distributed
 except ImportError as error:
     raise Unusable("--cluster needs Dask. Install rnnlab with its extra `cluster`.") from error
 
+from rnnlab.grading.cluster_worker import Declined, Shipment, end_run, mark_on_worker
 
-class _WorkerJudges(distributed.WorkerPlugin):
-    """Carries the release to each worker, also to those that join later."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.settings, self.files, self.version = setup, read_tree(Path(setup.private), "**/*"), __version__
-
-    def setup(self, worker: Any) -> None:
-        if self.version != __version__:
-            raise Unusable(f"it has rnnlab {__version__}, not {self.version}")
-        self.folder = Path(tempfile.mkdtemp(prefix="rnnlab-", dir=worker.local_directory))
-        write_tree(self.folder, self.files)
-        setup = msgspec.structs.replace(self.settings, private=str(self.folder), secrets=installed_answers())
-        self.judges = LocalJudges(setup, worker.state.nthreads)
-
-    def teardown(self, worker: Any) -> None:
-        self.judges.close()
-        shutil.rmtree(self.folder)
-
-
-def _run_on_worker(plugin: str, job: Job) -> Judgement:
-    worker: Any = distributed.get_worker()
-    return worker.plugins[plugin].judges.run(job)
+_POLL_SECONDS = 0.5
 
 
 class ClusterJudges:
@@ -52,26 +32,76 @@ class ClusterJudges:
             self._client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise Unusable(f"No Dask scheduler answers at {address}: {error}") from error
-        self._plugin = f"rnnlab-{uuid.uuid4().hex}"
+        self._address, self._run = address, uuid.uuid4().hex
+        release = open_release(Path(setup.private))
+        files = {name: (release.private / name).read_bytes() for name in (*release.manifest.files, MANIFEST)}
+        self._shipment = Shipment(__version__, setup, files)
+        self._unfit: dict[str, str] = {}  # why, by worker
+        self._lock, self._given_up = threading.Lock(), False
         threads = sum(self._client.nthreads().values())
         self.size = jobs or 2 * threads  # a job is always waiting, so no worker idles for a round trip
         try:
             if not threads:
                 raise Unusable("the cluster has no workers")
-            self._client.register_plugin(_WorkerJudges(setup), name=self._plugin)
+            self._client.run(end_run, self._run)  # it fails where rnnlab cannot be imported
         except Exception as error:
             self.close()
             raise Unusable(f"The cluster at {address} cannot grade; each worker needs this rnnlab: {error}") from error
 
     def run(self, job: Job) -> Judgement:
         try:
-            return self._client.submit(_run_on_worker, self._plugin, job, pure=False).result()
+            reply = None
+            while not isinstance(reply, Judgement):
+                if reply and not reply.cause:
+                    reply = self._ask([reply.worker], job, self._shipment)
+                    continue
+                if reply:
+                    self._leave_out(reply)
+                reply = self._ask(self._await_workers(), job, None)
+            return reply
         except (GraderFault, Unusable):
             raise
         except (Exception, CancelledError) as error:
             raise GraderFault(f"the cluster lost the job ({type(error).__name__})") from error
 
+    def _ask(self, workers: list[str], job: Job, shipment: Shipment | None) -> Judgement | Declined | None:
+        """The reply of one of these workers. None if they are all gone."""
+        future = self._client.submit(mark_on_worker, self._run, job, shipment, workers=workers, pure=False)
+        while set(workers) & set(self._client.nthreads()):
+            with suppress(distributed.TimeoutError):
+                return future.result(timeout=_POLL_SECONDS)
+        future.cancel()
+        return None
+
+    def _leave_out(self, reply: Declined) -> None:
+        with self._lock:
+            if reply.worker not in self._unfit:
+                self._unfit[reply.worker] = reply.cause
+                if not self._fit_workers():
+                    self._given_up = True
+                    raise Unusable(f"No worker at {self._address} can grade. On {reply.worker}: {reply.cause}")
+                say(f"The worker {reply.worker} is left out. On it: {reply.cause}", "yellow", errors)
+
+    def _fit_workers(self) -> list[str]:
+        return [worker for worker in self._client.nthreads() if worker not in self._unfit]
+
+    def _await_workers(self) -> list[str]:
+        with self._lock:  # one thread waits, and speaks, for all
+            if workers := self._fit_workers():
+                return workers
+            seconds = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+            if not self._given_up:
+                say(f"The cluster has no worker left. Waiting {seconds:g} s for one.", "yellow", errors)
+                deadline = time.monotonic() + seconds
+                while time.monotonic() < deadline:
+                    time.sleep(_POLL_SECONDS)
+                    if workers := self._fit_workers():
+                        return workers
+            self._given_up = True
+            causes = "".join(f" On {worker}: {cause}" for worker, cause in list(self._unfit.items())[-1:])
+            raise Unusable(f"The cluster at {self._address} has no worker left that can grade.{causes}")
+
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone, or this may be the second call
-            self._client.unregister_worker_plugin(self._plugin)
+            self._client.run(end_run, self._run, on_error="ignore")
         self._client.close()
