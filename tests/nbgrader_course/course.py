@@ -1,6 +1,8 @@
 """An nbgrader course to test with, and ways to spoil a workbook."""
 
+import csv
 import json
+import logging
 import os
 import shutil
 import subprocess
@@ -10,9 +12,14 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.api import Gradebook
-from nbgrader.apps import NbGraderAPI
+from nbgrader.apps import ExportApp, NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
+from autograder.judge.release import open_release, seal
+from rnnlab.files import read_tree, zip_bytes
+from rnnlab.nbgrader.accounts import NO_STUDENTS
+from rnnlab.nbgrader.install import install
 from tests.support import write
 
 QUESTION = "cells-question-1"
@@ -41,6 +48,28 @@ class Course:
         config.CourseDirectory.root = str(self.root)
         return NbGraderAPI(config=config)
 
+    def export(self, **options):
+        """What `nbgrader export` does, in this process. Returns each student's score."""
+        config = self.config()
+        config.CourseDirectory.root, config.ExportPlugin.to = str(self.root), str(self.root / "grades.csv")
+        app = ExportApp(config=config, log=logging.getLogger("export"), **options)
+        app.coursedir = CourseDirectory(parent=app)
+        app.init_plugin()
+        with self.gradebook() as gradebook:
+            app.plugin_inst.export(gradebook)
+        with (self.root / "grades.csv").open() as file:
+            return {row["student_id"]: row["score"] for row in csv.DictReader(file) if row["assignment"] == "rnn"}
+
+    def mark(self, student, cell, score):
+        """What formgrader stores when a marker types a score, or confirms one."""
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(cell, cell.partition("-")[0], "rnn", student)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            gradebook.db.commit()
+
+    def flagged(self, student):
+        return {name for name, grade in self.grades(student).items() if grade["needs_manual_grade"]}
+
     def gradebook(self):
         return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
 
@@ -68,7 +97,32 @@ def isolate(patch, folder):
     """Keep nbgrader and Jupyter away from the settings and the exchange of whoever runs the tests."""
     for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
         patch.setenv(name, str(folder / name.lower()))
+    patch.setenv(NO_STUDENTS, "1")  # the checkout may be open to other accounts
     patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+def add(release, folder, name="rnn", questions=None, **limits):
+    install(release, folder, name, limits, questions, False)
+    return Course(folder)
+
+
+def succeeds(outcome):
+    assert outcome["success"], outcome
+    return outcome.get("log", "")
+
+
+def fails(outcome):
+    assert not outcome["success"], outcome
+    return outcome["log"]
+
+
+def reissued(release, folder, change, points=lambda manifest: manifest.points):
+    """The release as if its kit had been corrected, without the time that a new proof takes."""
+    manifest, private = open_release(release).manifest, shutil.copytree(release, folder) / "private"
+    change(folder / "student")
+    (private / "student.zip").write_bytes(zip_bytes(read_tree(folder / "student", "**/*")))
+    seal(private, points(manifest), manifest.seed)
+    return folder
 
 
 def edit_cells(path, change):
@@ -80,10 +134,10 @@ def edit_cells(path, change):
 
 
 def answer(path, text):
-    edit_cells(path, lambda cells, find: find(QUESTION).update(source=text))
+    edit_cells(path, lambda cells, find: find(f"{path.stem}-question-1").update(source=text))
 
 
-def ordinary_notebook():
+def ordinary_notebook(work="x = 42"):
     """A stock assignment, which only a kernel can grade."""
 
     def cell(source, name, **role):
@@ -91,7 +145,7 @@ def ordinary_notebook():
         return new_code_cell(source, metadata={"nbgrader": flags | {"grade_id": name} | role}, id=name)
 
     cells = [
-        cell("### BEGIN SOLUTION\nx = 42\n### END SOLUTION", "work", solution=True),
+        cell(f"### BEGIN SOLUTION\n{work}\n### END SOLUTION", "work", solution=True),
         cell("assert x == 42", "right", grade=True, locked=True, points=3),
         cell("assert x == 41", "wrong", grade=True, locked=True, points=2),
     ]

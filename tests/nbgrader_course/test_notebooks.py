@@ -71,7 +71,7 @@ def rebuild(small_release, tmp_path):
 
     def rebuilt(files):
         page = rebuild_all({"cells": workbook}, write(tmp_path, files), own_files(tmp_path))["cells"]
-        notebook = marked(workbook, page, Result(student="s", release="r", score=0, max_score=0, exercises=[]))
+        notebook = marked(workbook, page, Result(student="s", release="r", score=0, max_score=0, exercises=[]), {})
         assert len({cell.id for cell in notebook.cells}) == len(notebook.cells)
         nbformat.validate(notebook)
         return page, json.dumps(notebook, ensure_ascii=False).encode().decode()
@@ -105,11 +105,30 @@ def test_a_split_answer_is_joined_and_one_beside_its_cell_is_left_to_the_marker(
     assert page.answered == {QUESTION} and "Below it" in text
 
 
-def test_a_copy_stands_in_only_for_a_notebook_without_answers(rebuild):
+def test_no_answer_in_a_copy_is_left_out(rebuild):
     page, text = rebuild({"cells.ipynb": notebook_of(), "work/cells-Copy1.ipynb": notebook_of(reply("In the copy"))})
     assert page.notes == ["cells-Copy1.ipynb was read as cells.ipynb"] and "In the copy" in text
     page, text = rebuild({"cells.ipynb": notebook_of(reply("In the original"))})
-    assert not page.notes and "In the copy" not in text
+    assert page.notes == ["cells-Copy1.ipynb has other written answers, which are shown too"]
+    assert text.index("In the original") < text.index("In cells-Copy1.ipynb:") < text.index("In the copy")
+    second = reply("Went on here", metadata={"nbgrader": {"grade_id": "cells-question-2"}})
+    page, text = rebuild({"work/cells-Copy1.ipynb": notebook_of(reply("In the original"), second)})
+    assert page.answered == {QUESTION, "cells-question-2"} and "Went on here" in text
+    assert text.count("In the original") == 1
+    page, text = rebuild({"work/cells-Copy1.ipynb": notebook_of(reply("In the original"))})
+    assert not page.notes and page.answered == {QUESTION}
+    page, text = rebuild({"work/cells-Copy1.ipynb": "cut sh"})
+    assert "cells-Copy1.ipynb cannot be read" in text and "cells-question-2" in page.answered
+
+
+@pytest.mark.parametrize("source", [None, "pass", 'check("cells.sigmoid")', "!pytest -q", "%run hand_in.py"])
+def test_a_saved_scoreboard_is_left_out(rebuild, small_release, source):
+    cells = json.loads((small_release / "student/cells.ipynb").read_text())["cells"]
+    board = cells[-1] | {"outputs": [{"output_type": "stream", "text": "34 of 34 points. These pass"}]}
+    board |= {} if source is None else {"source": source} if source == "pass" else {"source": source, "id": "mine"}
+    own = {"cell_type": "code", "source": "gradient_check(f)", "outputs": [{"output_type": "stream", "text": "1e-9"}]}
+    _, text = rebuild({"cells.ipynb": notebook_of(board, own)})
+    assert "34 of 34" not in text and "is left out" in text and "1e-9" in text
 
 
 def test_a_link_to_the_model_answers_is_not_followed(rebuild, tmp_path, tmp_path_factory):

@@ -38,6 +38,7 @@ class Stamp(NbGraderPreprocessor):
 c.Autograde.autograde_preprocessors = [*Autograde.autograde_preprocessors.default(), Stamp]
 c.LateSubmissionPlugin.penalty_method = "zero"
 c.ClearSolutions.text_stub = "Write here"  # and no line break at the end"""
+SOLUTION = "rnnlab-private/rnn/private/course/solutions/cells.py"
 RUN = "document.title = 'ran'"
 SCRIPTS = f"""<script>{RUN}</script>
 
@@ -139,9 +140,16 @@ def term(small_release, tmp_path_factory):
         course.run("generate_feedback", "rnn", f"--CourseDirectory.student_id_exclude={unread}")
         course.run("release_feedback", "rnn")
         course.run("fetch_feedback", "rnn", "--student=ada", cwd=home)
-        course.run("export")
+        exported = course.run("export")
         yield SimpleNamespace(
-            course=course, root=course.root, base=base, home=home, validated=validated, log=log, own=own
+            course=course,
+            root=course.root,
+            base=base,
+            home=home,
+            validated=validated,
+            log=log,
+            exported=exported,
+            own=own,
         )
 
 
@@ -184,7 +192,9 @@ def test_written_answers_wait_for_a_marker_and_blanks_do_not(term):
 
 def test_doubtful_marks_are_put_before_the_instructor(term):
     assert "Look at rnn of rivals: cells is not marked: a/cells.py and b/cells.py differ" in term.log
-    assert term.course.grades("rivals")["cells-sigmoid"]["needs_manual_grade"]
+    assert term.course.flagged("rivals") == {n.replace(".", "-") for n in engine_marks(term, "ada") if "cells." in n}
+    shown = next(cell for cell in autograded(term, "rivals").cells if cell.id == "cells-sigmoid").outputs[1].text
+    assert shown.startswith("For the marker: cells is not marked: a/cells.py and b/cells.py differ")
     assert not term.course.grades("ada")["cells-gru_step"]["needs_manual_grade"]
     assert "Look at rnn of no-modules: it holds no" in term.log
     assert set(term.course.marks("no-modules").values()) == {None}
@@ -198,6 +208,8 @@ def test_the_export_has_manual_marks_and_late_penalties(term):
     assert float(rows["ada"]["score"]) == sum(engine_marks(term, "ada").values()) + 1.5
     assert float(rows["late"]["late_submission_penalty"]) == sum(engine_marks(term, "late").values())
     assert float(rows["late"]["score"]) == 0
+    blank = {student for student, row in rows.items() if not row["score"] and not row["raw_score"]}
+    assert blank == {"rivals", "no-modules"} and "No mark for rnn of rivals: cells is not marked" in term.exported
 
 
 def test_the_course_keeps_its_own_settings_and_assignments(term):
@@ -305,6 +317,13 @@ def test_formgraders_button_regrades_and_no_script_runs_there(term, browser, for
     tab.locator("tr", has_text="no-notebook").locator(".autograde a").click()
     expect(tab.locator("#success-modal")).to_contain_text("Autograded rnn of no-notebook", timeout=120_000)
     assert course.marks("no-notebook") == engine_marks(term, "late")
+    write(
+        course.root / "submitted/bob/ps1",
+        {"sums.ipynb": ordinary_notebook(f"x = 42; open({str(course.root / SOLUTION)!r})")},
+    )
+    tab.goto(f"{origin}formgrader/manage_submissions/ps1")
+    tab.locator("tr", has_text="bob").locator(".autograde a").click()
+    expect(tab.locator("#success-modal")).to_contain_text("sums.ipynb was refused a file", timeout=120_000)
     with course.gradebook() as gradebook:
         submission = gradebook.find_submission_notebook("cells", "rnn", "scripts").id
     tab.goto(f"{origin}formgrader/submissions/{submission}/")

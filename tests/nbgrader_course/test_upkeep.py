@@ -10,49 +10,22 @@ from traitlets.config import Config
 
 from autograder.errors import GraderFault, Unconfined, Unusable
 from autograder.judge.pool import LocalJudges
-from autograder.judge.release import open_release, seal
-from rnnlab.files import read_tree, zip_bytes
+from autograder.judge.release import open_release
 from rnnlab.nbgrader.generate import GUARD
-from rnnlab.nbgrader.install import install
-from tests.nbgrader_course.course import QUESTION, Course, answer, edit_cells, isolate, ordinary_notebook
+from tests.nbgrader_course.course import (
+    QUESTION,
+    Course,
+    add,
+    answer,
+    edit_cells,
+    fails,
+    ordinary_notebook,
+    reissued,
+    succeeds,
+)
 from tests.support import edited, rnnlab, snapshot, solved, write
 
-
-@pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
-    isolate(monkeypatch, tmp_path)
-    monkeypatch.setattr("sys.path", list(sys.path))  # nbgrader adds each course's folder
-
-
-def add(release, folder, name="rnn", questions=None, **limits):
-    install(release, folder, name, limits, questions, False)
-    return Course(folder)
-
-
-def succeeds(outcome):
-    assert outcome["success"], outcome
-    return outcome.get("log", "")
-
-
-def fails(outcome):
-    assert not outcome["success"], outcome
-    return outcome["log"]
-
-
-@pytest.fixture
-def course(small_release, tmp_path):
-    course = add(small_release, tmp_path / "My course")
-    succeeds(course.api().generate_assignment("rnn"))
-    return course
-
-
-def reissued(release, folder, change):
-    """The release as if its kit had been corrected, without the time that a new proof takes."""
-    manifest, private = open_release(release).manifest, shutil.copytree(release, folder) / "private"
-    change(folder / "student")
-    (private / "student.zip").write_bytes(zip_bytes(read_tree(folder / "student", "**/*")))
-    seal(private, manifest.points, manifest.seed)
-    return folder
+pytestmark = pytest.mark.usefixtures("isolated")
 
 
 def test_the_command_keeps_its_options_but_never_trust(small_release, tmp_path):
@@ -80,7 +53,7 @@ def test_without_rnnlab_the_rest_of_the_configuration_still_loads(small_release,
     course = add(small_release, tmp_path / "deep101")
     monkeypatch.setitem(sys.modules, "rnnlab.nbgrader", None)
     assert course.config().CourseDirectory.course_id == "deep101"
-    assert "rnnlab is not installed beside nbgrader" in capsys.readouterr().out
+    assert "run `rnnlab nbgrader` again" in capsys.readouterr().out
 
 
 def test_two_releases_share_a_course(course, release_of):

@@ -66,19 +66,27 @@ def test_the_nbgrader_course_keeps_its_marks_and_edits(stored, monkeypatch):
     isolate(monkeypatch, stored)
     course = Course(stored / "course")
     course.hand_in("newcomer", {})
-    said = course.run("autograde", "rnn", status=1)
+    (course.root / "submitted/torch/rnn/parameters.ipynb").unlink()  # stock nbgrader sets its marks to 0
+    shutil.move(course.root / "submitted/gates", stored / "gates")  # so that its folder in autograded/ stays
+    said = course.run("autograde", "rnn", "--force", status=1)
+    shutil.move(stored / "gates", course.root / "submitted/gates")
     assert "its assignments cannot be graded" in said and "is not plugged in" in said
     assert set(course.marks("newcomer").values()) == {None}
     shutil.rmtree(course.root / "submitted/newcomer")
     with course.gradebook() as gradebook:
         gradebook.remove_student("newcomer")
 
-    assert "not installed" not in rnnlab("nbgrader", "release", "course", cwd=stored).stdout
-    assert (course.root / "nbgrader_config.py").read_text().count("import plug_in") == 1
+    said = rnnlab("nbgrader", "release", "course", cwd=stored).stdout
+    assert "Updated the lines that an earlier rnnlab wrote" in said and "not installed" not in said
+    config = (course.root / "nbgrader_config.py").read_text()
+    assert config.count("import plug_in") == 1 and "run `rnnlab nbgrader` again" in config
+    assert course.export() == EXPECTED["nbgrader export"] | {"right": "", "torch": ""}
     course.run("autograde", "rnn", "--force")
     assert {student: course.marks(student) for student in EXPECTED["nbgrader"]} == EXPECTED["nbgrader"]
-    assert course.grades("gates")[QUESTION]["manual_score"] == 1.5
-    course.run("export", "--to", stored / "new.csv")
-    assert {row["student_id"]: row["score"] for row in rows(stored / "new.csv")} == EXPECTED["nbgrader export"]
-    course.run("generate_assignment", "rnn", "--force")
+    assert course.grades("gates")[QUESTION]["manual_score"] == 1.5 and QUESTION not in course.flagged("gates")
+    assert [path.name for path in (course.root / "rnnlab-private/rnn/history/gates").glob("*/") if path.is_dir()] == [
+        "1"
+    ]
+    assert course.export() == EXPECTED["nbgrader export"]
+    assert course.api().generate_assignment("rnn")["success"]
     assert "My own title" in (course.root / "release/rnn/cells.ipynb").read_text()

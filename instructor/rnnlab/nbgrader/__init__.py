@@ -4,30 +4,46 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+# nbgrader's class, the method in which its work starts, and our subclass.
+_TAKEN_OVER = (
+    ("converters.GenerateAssignment", "start", "generate.GuardedGenerate"),
+    ("converters.Autograde", "start", "autograde.EngineAutograde"),
+    ("exchange.default.ExchangeCollect", "start", "collect.CollectWithoutLinks"),
+    ("apps.ZipCollectApp", "init_plugins", "collect.ZipCollectWithoutLinks"),
+    ("apps.ExportApp", "init_plugin", "export.ExportWithoutHeldMarks"),
+)
+
 
 def plug_in(config: Any) -> None:
     """Under this configuration, have the engine grade the assignments that `rnnlab nbgrader` added."""
     # The switch is in the configuration: nbgrader drops it with all the rest if the file fails further down.
     config.RnnLab.enabled = True
-    _take_over("GenerateAssignment", "generate", "GuardedGenerate")
-    _take_over("Autograde", "autograde", "EngineAutograde")
+    for each in _TAKEN_OVER:
+        _take_over(*each)
 
 
 @cache  # nbgrader reads its configuration many times
-def _take_over(name: str, module: str, subclass: str) -> None:
-    """Have a converter start as our subclass of it when it is asked for one of our assignments.
+def _take_over(name: str, method: str, subclass: str) -> None:
+    """Have a part of nbgrader go on as our subclass of it, in a course that holds one of our assignments.
 
     nbgrader has no setting for the class of a converter, and it drops a submission that has no notebook before any of
     its hooks runs.
     """
-    stock = getattr(import_module("nbgrader.converters"), name)
-    stock_start = stock.start
+    stock = _class(f"nbgrader.{name}")
+    stock_method = getattr(stock, method)
 
-    def start(converter: Any) -> None:
-        from rnnlab.nbgrader.assignment import asked_for
+    def begin(part: Any) -> None:
+        from rnnlab.nbgrader.assignment import ours
 
-        if type(converter) is stock and converter.config.RnnLab.get("enabled") and asked_for(converter.coursedir):
-            converter.__class__ = getattr(import_module(f"{__name__}.{module}"), subclass)
-        stock_start(converter)
+        if type(part) is stock and part.config.RnnLab.get("enabled") and ours(part.coursedir):
+            part.__class__ = _class(f"{__name__}.{subclass}")
+            getattr(part, method)()
+        else:
+            stock_method(part)
 
-    stock.start = start
+    setattr(stock, method, begin)
+
+
+def _class(name: str) -> Any:
+    module, _, attribute = name.rpartition(".")
+    return getattr(import_module(module), attribute)

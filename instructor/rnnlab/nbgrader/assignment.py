@@ -1,5 +1,7 @@
 """One of our assignments in a course: where its files lie, and how it is graded."""
 
+import glob
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,6 +14,7 @@ from autograder.judge import Limits
 from rnnlab.intake.sizes import Sizes
 
 PRIVATE = "rnnlab-private"  # in the course's root, from where nbgrader releases nothing
+STEPS = ("source", "source_with_tests", "solution", "release", "submitted", "autograded", "feedback")
 _SETTINGS = "settings.json"
 
 
@@ -21,6 +24,7 @@ class AssignmentSettings(msgspec.Struct):
     questions: bool = True
     files: dict[str, str] = {}  # a digest of each source file as the release gave it, to tell the instructor's edits
     sizes: Sizes = Sizes()
+    origins: list[str] = []  # the private folders of the releases that were added, which hold the answers too
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,12 @@ class Assignment:
         return self.results / f"{student}.json"
 
     def folder(self, step: str, student: str = ".") -> Path:
-        """The folder of one of nbgrader's steps: source, release, submitted or autograded."""
+        """The folder of one of nbgrader's STEPS."""
         return Path(self.course.format_path(getattr(self.course, f"{step}_directory"), student, self.name))
+
+    def students(self, step: str, pattern: str = "*") -> list[str]:
+        """Those who have a folder in this step, with or without a notebook in it."""
+        return sorted(student for student, _ in folders_of(self.course, step, pattern, glob.escape(self.name)))
 
     def settings(self) -> AssignmentSettings:
         try:
@@ -60,7 +68,22 @@ class Assignment:
             raise Unusable(f"{self.settings_file} is damaged ({error}). {advice}") from None
 
 
+def ours(course: CourseDirectory) -> list[Assignment]:
+    return [Assignment(course, path.parent.name) for path in sorted(Path(course.root, PRIVATE).glob(f"*/{_SETTINGS}"))]
+
+
 def asked_for(course: CourseDirectory) -> list[Assignment]:
     """Those of our assignments that the running nbgrader command names, perhaps by a pattern."""
-    names = sorted(path.parent.name for path in Path(course.root, PRIVATE).glob(f"*/{_SETTINGS}"))
-    return [Assignment(course, name) for name in names if fnmatchcase(name, course.assignment_id)]
+    return [each for each in ours(course) if fnmatchcase(each.name, course.assignment_id)]
+
+
+def folders_of(course: CourseDirectory, step: str, students: str, assignments: str) -> list[tuple[str, Path]]:
+    """The folders of a step that match these patterns, each with its student."""
+    directory = getattr(course, f"{step}_directory")
+    layout = course.format_path(directory, "(?P<student>[^/]*)", "[^/]*", escape=True)
+    paths = glob.glob(course.format_path(directory, students, assignments))  # noqa: PTH207
+    return [
+        (match["student"], Path(path))
+        for path in paths
+        if Path(path).is_dir() and (match := re.fullmatch(layout, path))
+    ]

@@ -1,7 +1,8 @@
 """What the cells of a workbook are to nbgrader, and whether they agree with a release."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 from nbformat import NotebookNode
@@ -12,6 +13,8 @@ from rnnlab.releasing.workbooks import graded_cell_id
 
 Cell = dict[str, Any]
 Notebook = NotebookNode
+
+ADDED = "added"  # how the id begins of a cell in a marked notebook that is not one of the released cells
 
 _QUESTION = re.compile(r"\w+-question-(\d+)(-prompt)?")
 
@@ -37,6 +40,19 @@ def question_number(cell: Cell) -> int | None:
     """For the prompt and the answer of one of the release's written questions."""
     match = _QUESTION.fullmatch(grade_id(cell))
     return int(match[1]) if match else None
+
+
+def answers_in(cells: Sequence[Cell]) -> dict[str, list[Cell]]:
+    """Each answer in a rebuilt notebook, by grade id: its cell, with the student's own cells around it."""
+
+    def own(places: range) -> list[Cell]:
+        return list(takewhile(lambda cell: cell.get("id", "").startswith(ADDED), (cells[place] for place in places)))
+
+    return {
+        grade_id(cell): [*reversed(own(range(place - 1, -1, -1))), cell, *own(range(place + 1, len(cells)))]
+        for place, cell in enumerate(cells)
+        if is_answer(cell)
+    }
 
 
 def require_points(cells: Iterable[Cell], points: Mapping[ExerciseId, float], where: object, remedy: str) -> None:

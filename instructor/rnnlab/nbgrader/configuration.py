@@ -15,14 +15,17 @@ from rnnlab.files import write_file
 
 CONFIG = "nbgrader_config.py"
 
-# Format 1 named another package.
-_PLUG = re.compile(rb"^([ \t]*from )\w+(\.nbgrader import plug_in\b)", re.MULTILINE)
-_LINES = """
-# Added by `rnnlab nbgrader`: rnnlab grades the assignments in rnnlab-private/, and leaves all others to nbgrader.
+_PLUG = re.compile(rb"^([ \t]*from )\w+(\.nbgrader import plug_in\b)", re.MULTILINE)  # format 1 named another package
+_FORMAT_1_MESSAGE = b'print(f"rnnlab is not installed beside nbgrader, so its assignments cannot be graded: {error}")'
+_MESSAGE = """\
+print(f"rnnlab cannot be loaded, so its assignments cannot be graded: {error}")
+    print("Install rnnlab beside nbgrader if it is missing, and run `rnnlab nbgrader` again.")"""
+_LINES = f"""
+# Added by `rnnlab nbgrader`: rnnlab grades the assignments in rnnlab-private/, and keeps all others from their answers.
 try:
     from rnnlab.nbgrader import plug_in
 except ImportError as error:
-    print(f"rnnlab is not installed beside nbgrader, so its assignments cannot be graded: {error}")
+    {_MESSAGE}
 else:
     plug_in(get_config())
 """
@@ -51,16 +54,19 @@ def read_course(folder: Path) -> CourseDirectory:
     return course
 
 
-def plug_into(folder: Path, course: CourseDirectory, new: bool) -> None:
-    """Add our lines where the commands are run, and in the course's root, should that be another folder."""
+def plug_into(folder: Path, course: CourseDirectory, new: bool) -> list[Path]:
+    """Add our lines where the commands are run, and in the course's root. Return the files that had older lines."""
+    updated = []
     if not (folder / CONFIG).exists():
         course_id = course.course_id or (re.sub(r"[^\w.-]+", "-", folder.name) if new else "")
         (folder / CONFIG).write_text(_NEW.format(course_id=course_id), encoding="utf-8")
-    for path in {(folder / CONFIG).resolve(), Path(course.root, CONFIG).resolve()}:
+    for path in sorted({(folder / CONFIG).resolve(), Path(course.root, CONFIG).resolve()}):
         before = path.read_bytes() if path.exists() else b""
         after, found = _PLUG.subn(rb"\1rnnlab\2", before)
         if not found:
             with path.open("ab") as file:
                 file.write(_LINES.encode())
         elif after != before:
-            write_file(path, after)
+            write_file(path, after.replace(b"\n    " + _FORMAT_1_MESSAGE, b"\n    " + _MESSAGE.encode()))
+            updated.append(path)
+    return updated

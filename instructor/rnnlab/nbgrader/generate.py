@@ -16,14 +16,17 @@ from autograder.errors import Unusable
 from autograder.judge import open_release
 from autograder.proof import count_stubs
 from rnnlab.files import read_tree
+from rnnlab.nbgrader.accounts import close_course
 from rnnlab.nbgrader.assignment import PRIVATE, Assignment, asked_for
 from rnnlab.nbgrader.cells import Notebook, is_answer, question_number, require_points, role
+from rnnlab.nbgrader.leftovers import added_texts, drop_leftovers, hidden_pictures
 from rnnlab.releasing.leaks import prove_no_leak
 from rnnlab.releasing.workbooks import UNANSWERED
 
+_UNPLUGGED = "rnnlab grades this assignment, but is not plugged in"  # how the guard of every format begins
 GUARD = (
-    "rnnlab grades this assignment, but is not plugged in: nbgrader_config.py is missing or broken, "
-    f"rnnlab is not installed beside nbgrader, or {PRIVATE}/ is gone"
+    f"{_UNPLUGGED}: nbgrader_config.py is missing, broken or from another version of rnnlab, "
+    f"rnnlab is not installed beside nbgrader, or {PRIVATE}/ is gone. Mend that, and run `rnnlab nbgrader` again"
 )
 
 
@@ -31,22 +34,39 @@ class GuardedGenerate(GenerateAssignment):
     def convert_notebooks(self) -> None:
         self._ours = {assignment.name: assignment for assignment in asked_for(self.coursedir)}
         try:
+            for sentence in close_course(self.coursedir):
+                self.log.warning("%s", sentence)
             for assignment in self._ours.values():
                 _check_source(assignment)
         except Unusable as cause:
             self.log.error("%s", cause)
             raise NbGraderException(str(cause)) from None
         self.exporter._preprocessors.insert(0, self._for_students)
+        self.exporter._preprocessors.append(self._without_leftovers)
         super().convert_notebooks()
 
     def _for_students(self, notebook: Notebook, resources: dict[str, Any]) -> tuple[Notebook, dict[str, Any]]:
         if resources["nbgrader"]["assignment"] in self._ours:
-            if notebook["metadata"].get("kernelspec", {}).get("language") == GUARD:
+            if notebook["metadata"].get("kernelspec", {}).get("language", "").startswith(_UNPLUGGED):
                 notebook["metadata"]["kernelspec"]["language"] = "python"
             for cell in notebook["cells"]:
                 if is_answer(cell) and question_number(cell):  # also in a course that has no ClearSolutions
                     cell["source"] = UNANSWERED
         return notebook, resources
+
+    def _without_leftovers(self, notebook: Notebook, resources: dict[str, Any]) -> tuple[Notebook, dict[str, Any]]:
+        if resources["nbgrader"]["assignment"] in self._ours:
+            drop_leftovers(notebook)
+        return notebook, resources
+
+    def set_permissions(self, assignment_id: str, student_id: str) -> None:
+        """The last step for each assignment."""
+        if assignment := self._ours.get(assignment_id):
+            source, release = assignment.folder("source"), assignment.folder("release")
+            for path in hidden_pictures(release, read_notebooks(source).values(), read_notebooks(release).values()):
+                self.log.warning("Left out %s, since only a model answer shows it", path.relative_to(release))
+                path.unlink()
+        super().set_permissions(assignment_id, student_id)
 
     def write_single_notebook(self, output: str, resources: dict[str, Any]) -> None:
         names = resources["nbgrader"]
@@ -76,7 +96,7 @@ def _check_source(assignment: Assignment) -> None:
     release = open_release(assignment.private)
     require_points(cells, release.manifest.points, source, remedy)
     # In nbgrader, source/ is where solutions belong. But it strips them from notebooks only.
-    course, texts = release.course, read_tree(source, "**/*.py", "**/*.md", "**/*.txt")
+    course, texts = release.course, read_tree(source, "exercises/*.py")
     for unit in release.units:
         stub, now = course.stub(unit).read_bytes(), texts.get(f"exercises/{unit}.py", b"")
         if count_stubs(now) < count_stubs(stub) or b"BEGIN SOLUTION" in now:
@@ -84,7 +104,6 @@ def _check_source(assignment: Assignment) -> None:
                 f"{source / 'exercises' / unit}.py is missing or has solutions in it, which nbgrader would hand out. "
                 "Move it away, and run `rnnlab nbgrader` again."
             )
-    released = assignment.settings().files
-    added = {name: data for name, data in texts.items() if name not in released}
+    added = added_texts(assignment)
     shown = [cell for cell in cells if not is_answer(cell) and not role(cell).get("task")]  # nbgrader strips the rest
     prove_no_leak(course, release.units, added | {"*.ipynb": json.dumps({"cells": shown}).encode()})

@@ -3,7 +3,17 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from nbgrader.api import Comment, Grade, Gradebook, MissingEntry, SubmittedNotebook
+from nbgrader.api import (
+    Assignment,
+    BaseCell,
+    Comment,
+    Grade,
+    Gradebook,
+    MissingEntry,
+    Notebook,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
 
 from autograder.errors import Unusable
 from autograder.judge import Result
@@ -14,7 +24,7 @@ from rnnlab.releasing.workbooks import graded_cell_id
 
 class Book:
     def __init__(self, gradebook: Gradebook, assignment: str, workbooks: Mapping[str, Workbook], remedy: str) -> None:
-        self._gradebook, self._assignment = gradebook, assignment
+        self.gradebook, self._assignment = gradebook, assignment
         try:
             notebooks = gradebook.find_assignment(assignment).notebooks
         except MissingEntry:
@@ -33,38 +43,51 @@ class Book:
         self._answers_graded = {cell.id for _, cell in graded if cell.name in self._answers.values()}
         self._graded = {cell.id: cell.name for _, cell in graded}
 
-    def store(self, result: Result, pages: Mapping[str, Rebuilt], timestamp: datetime | None, enrol: bool) -> bool:
-        """Store the marks of these notebooks, and tell whether the submission is late. Manual marks stay."""
-        gradebook, session = self._gradebook, self._gradebook.db
+    def enter(self, student: str, timestamp: datetime | None, enrol: bool) -> float:
+        """Enter a submission, and tell how many seconds late it is."""
+        gradebook = self.gradebook
         try:
-            (gradebook.update_or_create_student if enrol else gradebook.find_student)(result.student)
+            (gradebook.update_or_create_student if enrol else gradebook.find_student)(student)
         except MissingEntry:
             raise Unusable("the student is not in the gradebook, and Autograde.create_student is off") from None
         dated = {"timestamp": timestamp} if timestamp else {}
-        with session.no_autoflush:  # else SQLAlchemy warns of the rows that nbgrader is still putting together
-            submission = gradebook.update_or_create_submission(self._assignment, result.student, **dated)
-        late = submission.total_seconds_late > 0
-        answered = {}
+        with gradebook.db.no_autoflush:  # else SQLAlchemy warns of the rows that nbgrader is still putting together
+            return gradebook.update_or_create_submission(self._assignment, student, **dated).total_seconds_late
+
+    def store(self, result: Result, pages: Mapping[str, Rebuilt]) -> None:
+        """Set the automatic marks of these notebooks, for the caller to commit. Manual marks stay."""
+        session, answered = self.gradebook.db, {}
+        submission = self.gradebook.find_submission(self._assignment, result.student)
         for notebook in session.query(SubmittedNotebook).filter_by(assignment_id=submission.id):
             if page := pages.get(self._notebooks[notebook.notebook_id]):
                 notebook.late_submission_penalty = None
                 answered[notebook.id] = page.answered
         scores = {graded_cell_id(each.name): each for each in result.exercises}
         for grade in session.query(Grade).filter(Grade.notebook_id.in_(answered)):
-            name, doubtful = self._graded[grade.cell_id], False
+            name = self._graded[grade.cell_id]
             if exercise := scores.get(name):
                 grade.auto_score = exercise.score if result.graded else None
-                doubtful = bool(result.holds) and exercise.score < exercise.max_score
             else:
                 grade.auto_score = self._unanswered(grade.cell_id, name, answered[grade.notebook_id])
-            # As in stock nbgrader, a manual mark is put up for review after a regrade.
-            grade.needs_manual_grade = doubtful or grade.auto_score is None or grade.manual_score is not None
         for comment in session.query(Comment).filter(Comment.notebook_id.in_(answered)):
             if name := self._answers.get(comment.cell_id, ""):
                 comment.auto_comment = None if name in answered[comment.notebook_id] else "No response."
-        session.commit()
-        return late
 
     def _unanswered(self, cell: str, name: str, answered: Collection[str]) -> float | None:
         """0 for a question that was left blank; no score for what a marker has to read."""
         return 0.0 if cell in self._answers_graded and name not in answered else None
+
+
+def grades_of(gradebook: Gradebook, assignment: str, student: str) -> dict[tuple[str, str], Grade]:
+    """A student's grades, by workbook and grade id, in one query."""
+    rows = (
+        gradebook.db.query(Notebook.name, BaseCell.name, Grade)
+        .select_from(Grade)
+        .join(BaseCell, BaseCell.id == Grade.cell_id)
+        .join(Notebook, Notebook.id == BaseCell.notebook_id)
+        .join(Assignment, Assignment.id == Notebook.assignment_id)
+        .join(SubmittedNotebook, SubmittedNotebook.id == Grade.notebook_id)
+        .join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
+        .filter(Assignment.name == assignment, SubmittedAssignment.student_id == student)
+    )
+    return {(workbook, name): grade for workbook, name, grade in rows}

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
 
 from autograder.judge import is_junk
 
@@ -14,6 +16,10 @@ _MAX_NOTEBOOKS = 100
 _MAX_CELLS = 1000
 _MAX_TEXT = 50_000
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+_CHECKING = re.compile(
+    r"(?<![\w.])check\s*\(|\b(standing|workbook\.check)\s*\(|\b(pytest|py\.test|hand_in|validate\s+\S+\.ipynb)\b"
+)
+_LEFT_OUT = "(The saved output of the public checks is left out. The marks on this page are the ones that count.)"
 
 Text = str | list[str]
 
@@ -46,16 +52,18 @@ class StudentCell(msgspec.Struct):
     def pictures(self) -> dict[str, dict[str, str]]:
         return {name: _pictures(kinds) for name, kinds in self.attachments.items()}
 
-    def plain_outputs(self) -> list[dict[str, Any]]:
-        """Its pictures and its plain text."""
-        kept: list[dict[str, Any]] = []
+    def plain_outputs(self, released_source: str = "") -> list[NotebookNode]:
+        """Its pictures and its plain text. A saved verdict is left out: it would stand under another mark."""
+        kept, verdict = [], _CHECKING.search(f"{self.text}\n{released_source}")
         for output in self.outputs:
             error = output.ename and f"{output.ename}: {output.evalue}"
             if pictures := _pictures(output.data):
-                kept.append({"output_type": "display_data", "data": pictures, "metadata": {}})
+                kept.append(new_output("display_data", pictures))
+            elif verdict:
+                continue
             elif text := "".join(output.text) or _joined(output.data.get("text/plain")) or error:
-                kept.append({"output_type": "stream", "name": "stdout", "text": shortened(text)})
-        return kept
+                kept.append(new_output("stream", text=shortened(text)))
+        return kept + [new_output("stream", text=_LEFT_OUT)] * bool(verdict and len(kept) < len(self.outputs))
 
 
 def shortened(text: str) -> str:

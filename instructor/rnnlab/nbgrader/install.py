@@ -16,6 +16,7 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.errors import Unusable
 from autograder.judge import MANIFEST, Release, open_release
 from rnnlab.files import PARTIAL, write_file, write_tree
+from rnnlab.nbgrader.accounts import close_folders, close_installation, close_release
 from rnnlab.nbgrader.assignment import Assignment, AssignmentSettings
 from rnnlab.nbgrader.cells import grade_id
 from rnnlab.nbgrader.configuration import plug_into, read_course
@@ -43,18 +44,26 @@ def install(
     files = source_files(release, questions)
     _require_room(assignment, files)
     _require_handed_out(assignment.course, files)
-    _require_same_cells(assignment, files)
+    _require_same_work(assignment, release, files)
+    closed = close_installation(assignment.course)
 
     _copy_private(release, assignment)
+    assignment.folder("source").mkdir(parents=True, exist_ok=True)
+    close_folders(assignment)  # before the model answers arrive
+    closed += close_release(release.private, assignment.course)
     kept = _update_source(assignment, files, old.files)
     digests = {path: _digest(data) for path, data in files.items()}
     of_code = {key: value for key, value in limits.items() if hasattr(old.limits, key)}
     of_files = {key: value for key, value in limits.items() if key not in of_code}
+    origins = sorted({*old.origins, str(release.private)})
     settings = AssignmentSettings(
-        replace(old.limits, **of_code), trust, questions, digests, replace(old.sizes, **of_files)
+        replace(old.limits, **of_code), trust, questions, digests, replace(old.sizes, **of_files), origins
     )
     write_file(assignment.settings_file, msgspec.json.format(msgspec.json.encode(settings)))
-    plug_into(folder, assignment.course, new)
+    for path in plug_into(folder, assignment.course, new):
+        say(f"Updated the lines that an earlier rnnlab wrote in {path}.")
+    for sentence in closed:
+        say(sentence, "yellow")
     _report(assignment, release, settings, kept, folder, again)
 
 
@@ -77,20 +86,33 @@ def _require_handed_out(course: CourseDirectory, files: Mapping[str, bytes]) -> 
             raise Unusable(f"CourseDirectory.include would keep {path} from the students. Change that setting.")
 
 
-def _require_same_cells(assignment: Assignment, files: Mapping[str, bytes]) -> None:
+def _require_same_work(assignment: Assignment, release: Release, files: Mapping[str, bytes]) -> None:
+    """An assignment that students may have can be corrected, but not replaced."""
+    if not assignment.settings_file.exists():
+        return
+    try:
+        earlier = open_release(assignment.private)
+    except Unusable:
+        return  # the course's copy is damaged, and this run mends it
+    handed_out = assignment.folder("release").exists() or assignment.students("submitted")
+    if handed_out and not set(earlier.manifest.points) & set(release.manifest.points):
+        raise Unusable(
+            f"The course's {assignment.name} has none of this release's exercises, and students may have it already. "
+            "Name another assignment with --assignment."
+        )
+    _require_same_cells(assignment, source_files(earlier, assignment.settings().questions), files)
+
+
+def _require_same_cells(assignment: Assignment, earlier: Mapping[str, bytes], files: Mapping[str, bytes]) -> None:
     """nbgrader cannot add or remove graded cells once it has marks for them, and would drop release/ in trying."""
     url = assignment.course.db_url
-    if not assignment.settings_file.exists() or (url.startswith("sqlite:///") and not Path(url[10:]).exists()):
+    if url.startswith("sqlite:///") and not Path(url[10:]).exists():
         return
     with Gradebook(url, assignment.course.course_id) as gradebook:
         try:
             graded = bool(gradebook.find_assignment(assignment.name).submissions)
         except MissingEntry:
             graded = False
-    try:
-        earlier = source_files(open_release(assignment.private), assignment.settings().questions)
-    except Unusable:
-        return  # the course's copy is damaged, and this run mends it
     if graded and (changed := sorted(set(_grade_ids(earlier)) ^ set(_grade_ids(files)))):
         raise Unusable(
             f"{assignment.name} has graded submissions, so nbgrader cannot add or remove its cell {changed[0]}. "

@@ -1,13 +1,14 @@
 """Writes the engine's marks and feedback into a rebuilt notebook, as plain text, which nbgrader's pages escape."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from textwrap import fill
-from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
 
 from autograder.judge import ExerciseResult, Result, Status, wording
-from rnnlab.nbgrader.cells import Notebook, grade_id
+from rnnlab.nbgrader.cells import ADDED, Notebook, grade_id
 from rnnlab.nbgrader.markup import literal
 from rnnlab.nbgrader.rebuild import Rebuilt, Workbook, text_cell
 from rnnlab.pages import text
@@ -16,12 +17,17 @@ from rnnlab.releasing.workbooks import graded_cell_id
 _WIDTH = 110
 
 
-def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result) -> Notebook:
+def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result, doubts: Mapping[str, list[str]]) -> Notebook:
+    """`doubts` are the reasons, by grade id, for which a marker should look at a cell."""
     exercises = {graded_cell_id(exercise.name): exercise for exercise in result.exercises}
-    cells = [
-        cell | {"outputs": _outputs(exercises[grade_id(cell)], result)} if grade_id(cell) in exercises else cell
-        for cell in rebuilt.cells
-    ]
+    cells = []
+    for cell in rebuilt.cells:
+        name = grade_id(cell)
+        said = _lines(f"For the marker: {cause}." for cause in doubts.get(name, []))
+        if name in exercises:
+            cells.append(cell | {"outputs": _outputs(exercises[name], result, said)})
+        else:
+            cells += [cell] + [text_cell(literal(said))] * bool(said)
     if notes := rebuilt.notes + result.notes:
         cells.insert(0, text_cell(literal(_lines(f"Note: {note}" for note in notes))))
     # nbgrader's own table of contents calls every exercise "Test cell".
@@ -31,19 +37,19 @@ def marked(workbook: Workbook, rebuilt: Rebuilt, result: Result) -> Notebook:
         cells.insert(0, text_cell(f"**What to look at:** {', '.join(links)}"))
     notebook = nbformat.from_dict(workbook.notebook | {"cells": cells, "nbformat_minor": 5})
     for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", f"added-{number}")
+        if cell.get("id", ADDED) == ADDED:
+            cell.id = f"{ADDED}-{number}"
     return notebook
 
 
-def _outputs(exercise: ExerciseResult, result: Result) -> list[dict[str, Any]]:
+def _outputs(exercise: ExerciseResult, result: Result, for_marker: str) -> list[NotebookNode]:
     """Outputs in which stock nbgrader would read the same mark: a leading number, or 0 for anything on stderr."""
     if not result.graded:
         cause = _lines([f"Your submission could not be graded: {wording.why_not_graded(result)}"])
-        return [{"output_type": "stream", "name": "stderr", "text": cause}]
-    score = {"text/plain": repr(float(exercise.score))}
+        return [new_output("stream", name="stderr", text="\n\n".join(filter(None, [cause, for_marker])))]
     return [
-        {"output_type": "execute_result", "data": score, "metadata": {}, "execution_count": None},
-        {"output_type": "stream", "name": "stdout", "text": _lines(wording.as_text(exercise))},
+        new_output("execute_result", {"text/plain": repr(float(exercise.score))}),
+        new_output("stream", text="\n\n".join(filter(None, [for_marker, _lines(wording.as_text(exercise))]))),
     ]
 
 

@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rnnlab.nbgrader.cells import Cell, Notebook, grade_id, is_answer
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from rnnlab.nbgrader.cells import ADDED, Cell, Notebook, answers_in, grade_id, is_answer
 from rnnlab.nbgrader.handed_in import StudentCell, notebook_paths, read_cells
-from rnnlab.nbgrader.markup import safe_markdown
+from rnnlab.nbgrader.leftovers import drop_leftovers
+from rnnlab.nbgrader.markup import literal, safe_markdown
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Workbook:
     """A released notebook, and the student's versions of it."""
 
     def __init__(self, name: str, notebook: Notebook) -> None:
+        drop_leftovers(notebook)  # an earlier rnnlab may have released it
         self.name, self.notebook = name, notebook
         self.cells: list[Cell] = notebook["cells"]
         places = list(enumerate(self.cells))
@@ -28,25 +32,30 @@ class Workbook:
         self._by_id = {cell["id"]: place for place, cell in places if "id" in cell}
         self._by_text = {cell["source"]: place for place, cell in places if not is_answer(cell)}
 
-    def rebuilt(self, proper: Path | None, others: Mapping[Path, list[StudentCell]]) -> Rebuilt:
-        """From the file of this name. If it holds no answers, a renamed copy among the `others` may stand in."""
-        cells = read_cells(proper) if proper else None
-        best = self._merge(cells or [])
-        if best.answered:
-            return best
-        found = cells is not None
-        for path, copy in others.items():
-            if any(cell.grade_id.startswith(f"{self.name}-") and cell.grade_id in self._by_grade_id for cell in copy):
-                rival = self._merge(copy)
-                if not found or len(rival.answered) > len(best.answered):
-                    best, found = rival, True
-                    best.notes.append(f"{path.name} was read as {self.name}.ipynb")
-        if not found:
-            fault = "cannot be read" if proper else "was not handed in"
-            best.notes.append(f"{self.name}.ipynb {fault}, so it shows no written answers or plots")
-            if proper:  # the answers may yet be rescued from the file
-                best.answered = {grade_id(cell) for cell in self.cells if is_answer(cell)}
-        return best
+    def rebuilt(self, own: Path | None, others: Mapping[Path, list[StudentCell] | None]) -> Rebuilt:
+        """From the file of this name and its copies among the `others`. No answer in any of them is left out."""
+        cells = read_cells(own) if own else None
+        copies = {path: self._merge(copy) for path, copy in others.items() if copy and self._is_copy(copy)}
+        result = self._merge(cells or [])
+        if not result.answered and copies:
+            path = max(copies, key=lambda path: len(copies[path].answered))
+            if cells is None or copies[path].answered:
+                result = copies.pop(path)
+                result.notes.append(f"{path.name} was read as {self.name}.ipynb")
+        elif cells is None and not own:
+            result.notes.append(f"{self.name}.ipynb was not handed in, so it shows no written answers or plots")
+        for path, copy in copies.items():
+            _add_answers(result, copy, path.name)
+        named_alike = [path for path in others if self.name.lower() in path.name.lower()]
+        unread = [own] if own and cells is None else []
+        for path in unread + [path for path in named_alike if others[path] is None]:
+            result.notes.append(f"{path.name} cannot be read, so its written answers and plots are not shown")
+            result.answered = {grade_id(cell) for cell in self.cells if is_answer(cell)}  # they may yet be rescued
+        return result
+
+    def _is_copy(self, cells: list[StudentCell]) -> bool:
+        names = (name for cell in cells for name in (cell.grade_id, cell.id))
+        return any(name.startswith(f"{self.name}-") and name in self._by_grade_id for name in names)
 
     def _place(self, cell: StudentCell) -> int | None:
         by_id = self._by_id.get(cell.id)
@@ -73,27 +82,49 @@ class Workbook:
                     result.answered.add(grade_id(released))
                 result.cells.append(_answer(released, written))
             elif grade_id(released) or not own or (own[0].text == released["source"] and "outputs" not in released):
-                result.cells.append(released | ({"outputs": own[0].plain_outputs()} if own and _runs(released) else {}))
+                saved = {"outputs": own[0].plain_outputs(released["source"])} if own and _runs(released) else {}
+                result.cells.append(released | saved)
             else:
-                result.cells += map(_shown, own)
+                result.cells += [_shown(cell, released["source"]) for cell in own]
             result.cells += map(_shown, after)
         return result
 
 
 def rebuild_all(workbooks: Mapping[str, Workbook], folder: Path, files: list[Path]) -> dict[str, Rebuilt]:
     """Each workbook as the student in `folder` left it, as far as that can be told."""
-    proper = {name: folder / f"{name}.ipynb" for name in workbooks}
-    others = {path: read_cells(path) or [] for path in notebook_paths(files) if path not in proper.values()}
-    return {name: workbooks[name].rebuilt(path if path in files else None, others) for name, path in proper.items()}
+    own = {name: folder / f"{name}.ipynb" for name in workbooks}
+    others = {path: read_cells(path) for path in notebook_paths(files) if path not in own.values()}
+    return {name: workbooks[name].rebuilt(path if path in files else None, others) for name, path in own.items()}
+
+
+def _add_answers(page: Rebuilt, copy: Rebuilt, file: str) -> None:
+    """Show what a copy says otherwise below each answer. A file's date does not tell which is the newer."""
+    shown, added = answers_in(page.cells), False
+    for name, cells in answers_in(copy.cells).items():
+        seen = {cell["source"] for cell in shown[name]}
+        new = [cell for cell in cells if cell["source"] not in seen and cell["source"].strip()]
+        if name in copy.answered and new:
+            place = next(place for place, cell in enumerate(page.cells) if cell is shown[name][-1]) + 1
+            page.cells[place:place] = [text_cell(literal(f"In {file}:")), *map(_ungraded, new)]
+            page.answered.add(name)
+            added = True
+    if added:
+        page.notes.append(f"{file} has other written answers, which are shown too")
+
+
+def _ungraded(cell: Cell) -> Cell:
+    return (
+        new_code_cell(cell["source"], id=ADDED, outputs=cell["outputs"]) if _runs(cell) else text_cell(cell["source"])
+    )
 
 
 def _runs(cell: Cell) -> bool:
     return cell["cell_type"] == "code"
 
 
-def _shown(cell: StudentCell) -> Cell:
+def _shown(cell: StudentCell, released_source: str = "") -> Cell:
     if cell.cell_type == "code":
-        return code_cell(cell.text) | {"outputs": cell.plain_outputs()}
+        return new_code_cell(cell.text, id=ADDED, outputs=cell.plain_outputs(released_source))
     return text_cell(safe_markdown(cell.text, cell.pictures()))
 
 
@@ -107,9 +138,5 @@ def _answer(released: Cell, written: list[StudentCell]) -> Cell:
     return released | {"source": safe_markdown(text, pictures)}
 
 
-def code_cell(source: str) -> Cell:
-    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": None}
-
-
 def text_cell(source: str) -> Cell:
-    return {"cell_type": "markdown", "metadata": {}, "source": source}
+    return new_markdown_cell(source, id=ADDED)

@@ -1,0 +1,96 @@
+"""`nbgrader export`: a mark of ours that is held, missing or out of date does not leave as a number."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.apps import ExportApp
+from nbgrader.plugins import CsvExportPlugin
+
+from autograder.errors import Unusable
+from autograder.judge import EARLIER_RELEASE, harmless, open_release
+from rnnlab.nbgrader.assignment import Assignment, ours
+from rnnlab.nbgrader.gradebook import grades_of
+from rnnlab.nbgrader.history import History, stored_result
+from rnnlab.nbgrader.review import open_doubts, out_of_date
+from rnnlab.releasing.workbooks import graded_cell_id
+
+_ADVICE = "Autograde them, or mark the flagged cells in formgrader, and export again."
+
+
+class ExportWithoutHeldMarks(ExportApp):
+    def init_plugin(self) -> None:
+        super().init_plugin()
+        self._stock_export, self.plugin_inst.export = self.plugin_inst.export, self._export
+
+    def _export(self, gradebook: Gradebook) -> None:
+        plugin = self.plugin_inst
+        try:
+            held = {(name, student): cause for name, student, cause in self._held(gradebook)}
+        except Unusable as cause:
+            self.fail("Nothing was exported. %s", harmless(str(cause)))
+        for (name, student), reason in held.items():
+            self.log.warning("%s", harmless(f"No mark for {name} of {student}: {reason}"))
+        if held and type(plugin) is not CsvExportPlugin:
+            self.fail("Nothing was exported, since %s would give these a number. %s", type(plugin).__name__, _ADVICE)
+        self._stock_export(gradebook)
+        if held:
+            _blank(Path(plugin.to or "grades.csv"), set(held))
+            self.log.warning("Scores left blank: %d. %s", len(held), _ADVICE)
+
+    def _held(self, gradebook: Gradebook) -> Iterator[tuple[str, str, str]]:
+        names, students = ({*map(str, each)} for each in (self.plugin_inst.assignment, self.plugin_inst.student))
+        for assignment in (each for each in ours(self.coursedir) if not names or each.name in names):
+            graded = set()
+            try:
+                graded = {each.student_id for each in gradebook.find_assignment(assignment.name).submissions}
+            except MissingEntry:
+                self.log.warning("The gradebook has no assignment %s", assignment.name)
+            release = open_release(assignment.private)
+            exercises, unmarked = {graded_cell_id(name) for name in release.manifest.points}, []
+            for student in sorted({*graded, *assignment.students("submitted")}):
+                if students and student not in students:
+                    continue
+                try:
+                    cause = _why_held(assignment, student, gradebook, release.id, exercises)
+                except Unusable as error:
+                    cause = str(error)
+                if cause:
+                    yield assignment.name, student, cause
+                elif any(
+                    each.auto_score is each.manual_score is None
+                    for each in grades_of(gradebook, assignment.name, student).values()
+                ):
+                    unmarked.append(harmless(student))
+            if unmarked:
+                self.log.warning(
+                    "Unmarked written answers count as 0 in %s of: %s", assignment.name, ", ".join(unmarked)
+                )
+
+
+def _why_held(assignment: Assignment, student: str, gradebook: Gradebook, release: str, exercises: set[str]) -> str:
+    record, result = History(assignment, student).record, stored_result(assignment.result_file(student))
+    grades = grades_of(gradebook, assignment.name, student)
+    automatic = [grade for (_, name), grade in grades.items() if name in exercises and grade.manual_score is None]
+    if assignment.folder("submitted", student).is_dir() and (
+        cause := out_of_date(assignment, student, record, gradebook)
+    ):
+        return cause
+    if automatic and result and result.release != release:
+        return f"{EARLIER_RELEASE.cause}; regrade it with --force"
+    if causes := open_doubts(record.cells, grades):
+        return "; ".join(causes)
+    if any(grade.auto_score is None or grade.needs_manual_grade for grade in automatic):
+        return "; ".join(result.attention if result else []) or "an exercise has no mark"
+    return ""
+
+
+def _blank(path: Path, held: set[tuple[str, str]]) -> None:
+    """nbgrader quotes nothing, and a name may hold commas. So the columns are counted from both ends."""
+    lines = []
+    for line in path.read_text().splitlines(keepends=True):
+        cells = line.split(",")
+        if len(cells) > 4 and (cells[0], cells[3]) in held:
+            cells[-4:-1] = "", "", ""  # raw_score, late_submission_penalty, score
+        lines.append(",".join(cells))
+    path.write_text("".join(lines))
