@@ -129,7 +129,11 @@ def test_nothing_of_a_model_answer_is_released(tiny):
     for name, content, cause in (
         ("parameters.html", "<html>", "looks like an export of a workbook"),
         ("parameters.ipynb.bak", workbook, "holds the model answer"),
-        ("exercises.zip", zip_bytes({"parameters.py": solved()["parameters.py"].encode()}), "parameters.py (in old/exercises.zip) holds the body of"),
+        (
+            "exercises.zip",
+            zip_bytes({"parameters.py": solved()["parameters.py"].encode()}),
+            "parameters.py (in old/exercises.zip) holds the body of",
+        ),
     ):
         write(source / "old", {name: content})
         assert cause in fails(api.generate_assignment("rnn"))
