@@ -149,6 +149,7 @@ class OutsideReads:
                 code = Path(frame.f_code.co_filename)
                 if code.is_relative_to(self.root):
                     self.first = f"{place(self.root, code, line)}: it reads {name}"
+                if self.first or frame.f_code.co_name == "<module>":  # a library may read what it likes as it loads
                     return
 
     def refuse(self) -> None:

@@ -29,11 +29,14 @@ def can_fail(exercise: Exercise, body: Callable[..., None], trials: list[Trial])
             try:
                 run_trial(exercise, body, trial, answers, any_shape=True)
             except CheckFailed as failed:
-                if not isinstance(
-                    failed.__cause__, (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-                ):
+                if _is_asserted(failed):
                     return True
     return False
+
+
+def _is_asserted(failed: CheckFailed) -> bool:
+    tripped = isinstance(failed.__cause__, (ArithmeticError, AttributeError, LookupError, TypeError, ValueError))
+    return not tripped and "nan" not in failed.failure.expected  # NaN differs even from itself
 
 
 def _wrong_answers(expected: list[str]) -> Iterator[list[str]]:

@@ -30,7 +30,7 @@ REFUSED = {
     "harmless mistake": ({MISTAKES: "mistake('toy.halve', 'Harmless.', ('/ 2', '* 0.5'))"}, MISTAKES, 2),
     "renamed variable": ({MISTAKES: "mistake('toy.halve', 'Stale.', ('return half', 'return -result'))"}, MISTAKES, 2),
     "no check": ({STUB: "def extra(x):\n    raise NotImplementedError"}, STUB, 4),
-    "no assertion": ({HIDDEN: check("student.halve(3) == 1.5")}, HIDDEN, 12),
+    "no assertion": ({HIDDEN: check("half = student.halve(3)\nhalf == 1.5\nassert_close(half, half)")}, HIDDEN, 12),
     "no @check": ({HIDDEN: "def test_bare(student):\n    assert student.halve(2) == 1"}, HIDDEN, 11),
     "fixture": ({HIDDEN: check("assert student.halve(2)", parameters="student, tmp_path")}, HIDDEN, 12),
     "contradicted example": ({SOLUTION: "def halve(n): return n // 2"}, STUB, 2),
