@@ -232,6 +232,17 @@ def test_a_second_moodle_export_replaces_the_first_and_says_what_moodle_skips(ex
     assert "Allow updating records" in capsys.readouterr().out
 
 
+def test_canvas_gets_a_bonus_above_the_maximum(exported):
+    done = exported(CANVAS_CLASS, "canvas", blank(CANVAS), "8", ["lovelaceada_101,bonus,2,Found a typo."])
+    assert done == (0, upload("31.25", "12.50").encode())
+
+
+def test_moodle_gets_the_maximum_since_it_would_skip_more(exported, capsys):
+    done = exported(MOODLE_CLASS, "moodle", blank(MOODLE), None, ["Ada Lovelace_11,bonus,2,Found a typo."])
+    assert done == (0, MOODLE.format("15.00", "7.50").encode())
+    assert "Ada Lovelace_11: 18.75 -> 15" in capsys.readouterr().out
+
+
 def test_a_grade_that_moodle_has_locked_is_not_called_entered(exported, capsys):
     book = MOODLE.replace("Yes", "No", 1)
     assert exported(MOODLE_CLASS, "moodle", blank(book)) == (1, book.format("", "7.50").encode())
