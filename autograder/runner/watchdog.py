@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.data.limits import Limits
 
-TICK = 0.1
+_WATCH_SECONDS = 0.1
 debugging = threading.Event()  # set once a debugger has the terminal
 
 
@@ -64,13 +64,16 @@ def time_limit(limits: Limits, filenames: set[str]) -> Iterator[Callable[[], Non
     def watch() -> None:
         nonlocal restarted
         started, ticks = time.process_time(), 0
-        while not done.wait(TICK):
+        while not done.wait(_WATCH_SECONDS):
             if restarted:
                 started, ticks, restarted = time.process_time(), 0, False
             ticks += 1
             busy = time.process_time() - started
             # Idle threads of NumPy's BLAS add CPU time, so the wall clock has to agree.
-            late = min(busy, ticks * TICK) > limits.seconds or ticks * TICK > limits.idle_seconds + 5 * busy
+            late = (
+                min(busy, ticks * _WATCH_SECONDS) > limits.seconds
+                or ticks * _WATCH_SECONDS > limits.idle_seconds + 5 * busy
+            )
             if late and not _in_a_debugger():
                 expired.set()
                 if sys.platform == "win32":

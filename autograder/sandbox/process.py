@@ -43,7 +43,10 @@ class Zygote:
 
     @cached_property
     def greeting(self) -> dict[str, Any]:
-        return self._receive()
+        greeting = self._receive()
+        if "fault" in greeting:
+            raise GraderFault(greeting["fault"])
+        return greeting
 
     def fork(self, allowance: float) -> "Child":
         folder = self.greeting["scratch"]

@@ -7,7 +7,6 @@ import resource
 import signal
 import sys
 import sysconfig
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -154,7 +153,7 @@ def _seccomp_filter() -> _Filter:
     rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")  # on this answer Python tries another way
     allow("madvise", seccomp.Arg(2, seccomp.LT, 20))  # higher advice lets root take memory out of service
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit
-    with tempfile.TemporaryFile() as file:
+    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
         rules.export_bpf(file)
         file.seek(0)
         program = file.read()

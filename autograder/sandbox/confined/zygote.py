@@ -27,7 +27,11 @@ _PRELOADED = ("collections", "dataclasses", "heapq", "numpy.linalg", "numpy.ma",
 
 
 def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bool) -> None:
-    scratch = Path(tempfile.mkdtemp(prefix="rnnlab-"))
+    try:
+        scratch = Path(tempfile.mkdtemp(prefix="rnnlab-"))
+    except OSError as error:
+        _send(control, {"fault": f"no temporary folder can be made ({error.strerror}); name another place in TMPDIR"})
+        return
     children: dict[int, memoryview] = {}
     try:
         os.chdir(scratch)
