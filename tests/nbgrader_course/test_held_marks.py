@@ -102,6 +102,24 @@ def test_marks_that_no_longer_fit_the_course_are_not_exported(tiny, release_of, 
     assert tiny.export() == {"replaced": ""}
 
 
+def test_a_mark_given_to_one_of_two_files_is_held_again_when_they_change(tiny):
+    folder = write(tiny.hand_in("ada", {}), {"a/parameters.py": "x = 1", "b/parameters.py": RIGHT["parameters.py"]})
+    (folder / "exercises/parameters.py").unlink()
+    write(folder, {"parameters.ipynb": "cut sh"})
+    succeeds(tiny.api().autograde("rnn", "ada"))
+    for cell in tiny.marks("ada"):
+        tiny.mark("ada", cell.replace(".", "-"), 4)
+    assert tiny.export() == {"ada": ""}  # the notebook may hold answers
+    for cell in tiny.flagged("ada"):
+        tiny.mark("ada", cell, 0)
+    assert tiny.export() == {"ada": "8.0"}
+    write(folder, {"b/parameters.py": "x = 2"})
+    succeeds(tiny.api().autograde("rnn", "ada"))
+    assert MODEL in tiny.flagged("ada") and tiny.export() == {"ada": ""}
+    kept = tiny.root / "rnnlab-private/rnn/history/ada/1/handed-in/b/parameters.py"
+    assert kept.read_text() == RIGHT["parameters.py"]
+
+
 def test_the_next_homework_does_not_replace_one_that_is_out(tiny, small_release, tmp_path):
     def only_cells(manifest):
         return {name: worth for name, worth in manifest.points.items() if name.unit == "cells"}

@@ -58,7 +58,7 @@ def test_another_assignment_runs_as_before_but_cannot_read_our_answers(tiny, rel
     write(root / "autograded/ada/rnn/exercises", solved())
     paths = [root / SOLUTION, root / "source/rnn/parameters.ipynb", root / "autograded/ada/rnn/exercises/cells.py"]
     paths += [tiny.hand_in("ada", solved()) / "exercises/cells.py", BUILT_IN / "solutions/cells.py"]
-    paths += [release_of("parameters") / "private/hidden.zip"]
+    paths += [release_of("parameters") / "private/hidden.zip", write(root / "source/rnn/mine", {"a": "a"}) / "a"]
     work = HABITS + PRYING.format(paths=list(map(str, paths)))
     write(root / "submitted/eve/ps1", {"sums.ipynb": ordinary_notebook(work)})
     (root / "submitted/eve/ps1/harmless.txt").symlink_to(root / "shared.txt")

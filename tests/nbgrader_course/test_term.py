@@ -209,7 +209,10 @@ def test_the_export_has_manual_marks_and_late_penalties(term):
     assert float(rows["late"]["late_submission_penalty"]) == sum(engine_marks(term, "late").values())
     assert float(rows["late"]["score"]) == 0
     blank = {student for student, row in rows.items() if not row["score"] and not row["raw_score"]}
-    assert blank == {"rivals", "no-modules"} and "No mark for rnn of rivals: cells is not marked" in term.exported
+    assert (
+        blank == {"rivals", "no-modules", "corrupt"}
+        and "No mark for rnn of rivals: cells is not marked" in term.exported
+    )
 
 
 def test_the_course_keeps_its_own_settings_and_assignments(term):

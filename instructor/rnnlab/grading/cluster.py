@@ -6,6 +6,7 @@ Nothing is registered with the scheduler: a worker plugin would outlive a killed
 import threading
 import time
 import uuid
+import warnings
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
@@ -36,6 +37,7 @@ class ClusterJudges:
         release = open_release(Path(setup.private))
         files = {name: (release.private / name).read_bytes() for name in (*release.manifest.files, MANIFEST)}
         self._shipment = Shipment(__version__, setup, files)
+        warnings.filterwarnings("ignore", "Sending large graph")  # the release, which goes to each worker once
         self._unfit: dict[str, str] = {}  # why, by worker
         self._lock, self._given_up = threading.Lock(), False
         threads = sum(self._client.nthreads().values())

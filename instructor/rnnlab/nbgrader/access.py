@@ -16,7 +16,7 @@ import rnnlab
 from autograder.errors import Unconfined
 from autograder.judge import MANIFEST
 from rnnlab.built_in import BUILT_IN, IN_CHECKOUT, answer_folders, installed_from
-from rnnlab.nbgrader.assignment import PRIVATE, STEPS, folders_of, ours
+from rnnlab.nbgrader.assignment import ANSWER_STEPS, PRIVATE, STEPS, STUDENTS_STEPS, folders_of, ours
 from rnnlab.nbgrader.configuration import CONFIG
 
 
@@ -30,10 +30,11 @@ def course_access(course: CourseDirectory, exchange: Path) -> dict[Path, Access]
     """The paths that a kernel may not use freely."""
     # nbgrader and rnnlab read these later, unconfined, and would follow a link or run code that was left there.
     fixed = [Path(course.root, CONFIG), Path(autograder.__file__).parent, Path(rnnlab.__file__).parent]
-    fixed += [path for step in STEPS for student in "*." for _, path in folders_of(course, step, student, "*")]
-    elsewhere = [path for path in _copies(course, exchange) if os.path.lexists(path)]
-    closed = [*_in_course(course), *elsewhere]
-    return {path.resolve(): Access.READ for path in fixed} | {path.resolve(): Access.NONE for path in closed}
+    fixed += [path for step, students in STEPS.items() for _, path in folders_of(course, step, students, "*")]
+    elsewhere = {path.resolve() for path in _copies(course, exchange) if os.path.lexists(path)}
+    closed = {path.resolve() for path in _in_course(course)} | elsewhere - set(Path(course.root).resolve().parents)
+    readable = [path for path in map(Path.resolve, fixed) if closed.isdisjoint(path.parents)]
+    return dict.fromkeys(readable, Access.READ) | dict.fromkeys(closed, Access.NONE)
 
 
 def _in_course(course: CourseDirectory) -> Iterator[Path]:
@@ -42,8 +43,8 @@ def _in_course(course: CourseDirectory) -> Iterator[Path]:
     if course.db_url.startswith("sqlite:///"):
         yield Path(course.db_url.removeprefix("sqlite:///"))
     for assignment in ours(course):
-        yield from (assignment.folder(step) for step in ("source", "source_with_tests", "solution"))
-        for step in ("submitted", "autograded", "feedback"):
+        yield from (assignment.folder(step) for step in ANSWER_STEPS)
+        for step in STUDENTS_STEPS:
             students = {student for student, _ in folders_of(course, step, "*", "*")}
             yield from (assignment.folder(step, student) for student in {*students, "a later student"})
 

@@ -14,7 +14,9 @@ from autograder.judge import Limits
 from rnnlab.intake.sizes import Sizes
 
 PRIVATE = "rnnlab-private"  # in the course's root, from where nbgrader releases nothing
-STEPS = ("source", "source_with_tests", "solution", "release", "submitted", "autograded", "feedback")
+STUDENTS_STEPS = ("submitted", "autograded", "feedback")
+ANSWER_STEPS = ("source", "source_with_tests", "solution")
+STEPS = dict.fromkeys([*ANSWER_STEPS, "release"], ".") | dict.fromkeys(STUDENTS_STEPS, "*")  # with their students
 _SETTINGS = "settings.json"
 
 

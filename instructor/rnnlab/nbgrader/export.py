@@ -1,5 +1,6 @@
 """`nbgrader export`: a mark of ours that is held, missing or out of date does not leave as a number."""
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from rnnlab.nbgrader.assignment import Assignment, ours
 from rnnlab.nbgrader.gradebook import grades_of
 from rnnlab.nbgrader.history import History, stored_result
 from rnnlab.nbgrader.review import open_doubts, out_of_date
+from rnnlab.pages.text import counted
 from rnnlab.releasing.workbooks import graded_cell_id
 
 _ADVICE = "Autograde them, or mark the flagged cells in formgrader, and export again."
@@ -33,10 +35,15 @@ class ExportWithoutHeldMarks(ExportApp):
             self.log.warning("%s", harmless(f"No mark for {name} of {student}: {reason}"))
         if held and type(plugin) is not CsvExportPlugin:
             self.fail("Nothing was exported, since %s would give these a number. %s", type(plugin).__name__, _ADVICE)
-        self._stock_export(gradebook)
-        if held:
-            _blank(Path(plugin.to or "grades.csv"), set(held))
-            self.log.warning("Scores left blank: %d. %s", len(held), _ADVICE)
+        if not held:
+            self._stock_export(gradebook)
+            return
+        target = Path(plugin.to or "grades.csv")
+        with tempfile.TemporaryDirectory() as folder:  # so that the numbers never reach the target
+            plugin.to = str(Path(folder, target.name))
+            self._stock_export(gradebook)
+            target.write_text(_blanked(Path(plugin.to).read_text(), set(held)))
+        self.log.warning("Wrote %s, with %s left blank. %s", target, counted(len(held), "score"), _ADVICE)
 
     def _held(self, gradebook: Gradebook) -> Iterator[tuple[str, str, str]]:
         names, students = ({*map(str, each)} for each in (self.plugin_inst.assignment, self.plugin_inst.student))
@@ -85,12 +92,12 @@ def _why_held(assignment: Assignment, student: str, gradebook: Gradebook, releas
     return ""
 
 
-def _blank(path: Path, held: set[tuple[str, str]]) -> None:
+def _blanked(table: str, held: set[tuple[str, str]]) -> str:
     """nbgrader quotes nothing, and a name may hold commas. So the columns are counted from both ends."""
     lines = []
-    for line in path.read_text().splitlines(keepends=True):
+    for line in table.splitlines(keepends=True):
         cells = line.split(",")
         if len(cells) > 4 and (cells[0], cells[3]) in held:
             cells[-4:-1] = "", "", ""  # raw_score, late_submission_penalty, score
         lines.append(",".join(cells))
-    path.write_text("".join(lines))
+    return "".join(lines)

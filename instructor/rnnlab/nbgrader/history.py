@@ -5,7 +5,7 @@ history/<student>/<number>/   exercises/*.py, answers.json, result.json and, onc
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 from nbgrader.api import Grade
 
 from autograder.errors import Unusable
-from autograder.judge import LaterFormat, Result, dump_result, load_result
+from autograder.judge import LaterFormat, Modules, Result, dump_result, is_python, load_result
 from rnnlab.files import write_file
 from rnnlab.nbgrader.assignment import Assignment
 from rnnlab.nbgrader.cells import Cell, answers_in
@@ -30,19 +30,21 @@ class Work:
     """A submission as it was graded."""
 
     result: Result
-    code: dict[str, bytes]  # by module
+    code: dict[str, bytes]  # by path, as `code_of` gives it
     answers: dict[str, dict[str, str]]  # by workbook and grade id
     answered: dict[str, list[str]]  # the grade ids of those that are not blank
     timestamp: datetime | None
+    handed_in: str  # the folder's fingerprint
+    unread: Collection[str] = ()  # the workbooks of which a file cannot be read
 
     def grounds(self, workbook: str, name: str) -> str:
         """A digest of what a marker who looks at this cell is judging."""
-        for exercise in self.result.exercises:
-            if graded_cell_id(exercise.name) == name:
-                return _fingerprint(
-                    [float(exercise.score), float(exercise.max_score), self.code.get(exercise.name.unit)]
-                )
-        return _fingerprint(self.answers[workbook].get(name) or [self.code, self.answers[workbook]])
+        for exercise in (each for each in self.result.exercises if graded_cell_id(each.name) == name):
+            held = any(exercise.name in hold.exercises or not hold.exercises for hold in self.result.holds)
+            work = self.handed_in if held else self.code.get(f"exercises/{exercise.name.unit}.py")
+            return _fingerprint([float(exercise.score), float(exercise.max_score), work])
+        answer = None if workbook in self.unread else self.answers[workbook].get(name)
+        return _fingerprint(answer or self.handed_in)  # a task has no answer of its own
 
 
 class Version(msgspec.Struct):
@@ -87,7 +89,7 @@ class History:
         versions.append(version)
         folder = self.folder / str(len(versions))
         for name, data in work.code.items():
-            write_file(folder / "exercises" / f"{name}.py", data)
+            write_file(folder / name, data)
         write_file(folder / "answers.json", _json(work.answers))
         write_file(folder / "result.json", dump_result(work.result))
 
@@ -99,6 +101,13 @@ class History:
 
     def save(self) -> None:
         write_file(self._file, _json(self.record))
+
+
+def code_of(modules: Modules, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The files to keep. Where a mark is held, the work may lie in any of the Python files that were handed in."""
+    marked = {f"{name.replace('.', '/')}.py": data for name, data in modules.files.items()} | modules.data
+    others = {f"handed-in/{path}": data for path, data in files.items() if modules.holds and is_python(path)}
+    return {f"exercises/{path}": data for path, data in marked.items()} | others
 
 
 def stored_result(path: Path) -> Result | None:

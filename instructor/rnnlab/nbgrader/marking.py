@@ -37,7 +37,7 @@ from rnnlab.nbgrader.cells import Notebook, require_points
 from rnnlab.nbgrader.generate import read_notebooks
 from rnnlab.nbgrader.gradebook import Book, grades_of
 from rnnlab.nbgrader.handed_in import own_files
-from rnnlab.nbgrader.history import History, Record, Work, answer_texts, folder_fingerprint, stored_result
+from rnnlab.nbgrader.history import History, Record, Work, answer_texts, code_of, folder_fingerprint, stored_result
 from rnnlab.nbgrader.marked import marked
 from rnnlab.nbgrader.others import ConfinedAutograde
 from rnnlab.nbgrader.rebuild import Workbook, rebuild_all
@@ -138,7 +138,7 @@ class AssignmentRun:
             modules = require_modules(self.release, files)
         except Unreadable as cause:
             return ungraded(student, self.release, Hold(Ground.UNREADABLE, str(cause))), {}
-        return result_of(student, self.release, modules, judges), modules.files
+        return result_of(student, self.release, modules, judges), code_of(modules, files)
 
     def _begin(self, student: str, book: Book) -> None:
         keep_unrecorded(self.assignment, student, self.release, self.workbooks, book.gradebook)
@@ -154,11 +154,12 @@ class AssignmentRun:
         pages = {name: rebuilt[name] for name in self.names}
         answers = {name: answer_texts(page.cells) for name, page in rebuilt.items()}
         answered = {name: sorted(page.answered) for name, page in rebuilt.items()}
-        work = Work(result, code, answers, answered, timestamp(self.assignment, "submitted", student))
+        when, unread = timestamp(self.assignment, "submitted", student), [name for name in pages if pages[name].unread]
+        work = Work(result, code, answers, answered, when, folder_fingerprint(submitted), unread)
         self._clear(student)  # first, so that an interrupted run leaves no old page beside new marks
         record = history.record
         record.seconds_late = book.enter(student, work.timestamp, converter.create_student)
-        record.handed_in = folder_fingerprint(submitted) if len(pages) == len(rebuilt) else ""
+        record.handed_in = work.handed_in if len(pages) == len(rebuilt) else ""
         late, grades = record.seconds_late > 0, grades_of(book.gradebook, self.assignment.name, student)
         history.keep(work, late, grades)
         book.store(result, pages)

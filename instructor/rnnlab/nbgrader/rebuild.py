@@ -18,6 +18,7 @@ class Rebuilt:
     cells: list[Cell] = field(default_factory=list)
     answered: set[str] = field(default_factory=set)  # grade ids
     notes: list[str] = field(default_factory=list)  # for the student and the marker
+    unread: bool = False  # a file that may hold answers cannot be read
 
 
 class Workbook:
@@ -50,6 +51,7 @@ class Workbook:
         unread = [own] if own and cells is None else []
         for path in unread + [path for path in named_alike if others[path] is None]:
             result.notes.append(f"{path.name} cannot be read, so its written answers and plots are not shown")
+            result.unread = True
             result.answered = {grade_id(cell) for cell in self.cells if is_answer(cell)}  # they may yet be rescued
         return result
 

@@ -20,6 +20,8 @@ def review_all(work: Work, history: History, grades: Mapping[tuple[str, str], Gr
     of_exercises = _exercise_doubts(work.result, history, penalised)
     for (workbook, name), grade in grades.items():
         doubts = of_exercises.get(name) or _answer_doubts(workbook, history).get(name, [])
+        if workbook in work.unread and name in work.answers[workbook]:
+            doubts = [*doubts, "an answer may lie in a notebook that cannot be read"]
         cells = history.record.cells.setdefault(workbook, {})
         cells[name] = _review(grade, work.grounds(workbook, name), doubts, cells.get(name))
 

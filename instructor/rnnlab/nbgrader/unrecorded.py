@@ -9,7 +9,7 @@ from rnnlab.files import read_tree
 from rnnlab.nbgrader.assignment import Assignment
 from rnnlab.nbgrader.generate import read_notebooks
 from rnnlab.nbgrader.gradebook import grades_of
-from rnnlab.nbgrader.history import CellRecord, History, Work, answer_texts, stored_result
+from rnnlab.nbgrader.history import CellRecord, History, Work, answer_texts, code_of, folder_fingerprint, stored_result
 from rnnlab.nbgrader.rebuild import Workbook
 from rnnlab.nbgrader.review import timestamp
 
@@ -23,14 +23,17 @@ def keep_unrecorded(
     if not (grades := grades_of(gradebook, assignment.name, student)):
         return
     folder = assignment.folder("autograded", student)
-    code = find_modules(read_tree(folder, "**/*.py"), release.manifest.points).files
+    files = read_tree(folder, "**/*.py")
+    code = code_of(find_modules(files, release.manifest.points), files)
     answers = {name: answer_texts(each.cells) for name, each in read_notebooks(folder).items() if name in workbooks}
     blank = {name: answer_texts(workbook.cells) for name, workbook in workbooks.items()}
     answered = {
         name: sorted(cell for cell, text in texts.items() if text != blank[name].get(cell))
         for name, texts in answers.items()
     }
-    work = Work(result, code, answers, answered, timestamp(assignment, "autograded", student))
+    then, now = (timestamp(assignment, step, student) for step in ("autograded", "submitted"))
+    handed_in = folder_fingerprint(assignment.folder("submitted", student)) if then == now else ""
+    work = Work(result, code, answers, answered, then, handed_in)
     history.keep(work, gradebook.find_submission(assignment.name, student).total_seconds_late > 0, grades)
     for workbook, name in grades:
         if workbook in answers:
