@@ -167,7 +167,7 @@ def test_swapped_arguments_are_named(grade, tiny_release, source, out, refused):
     assert "is a release" in refused(grade, tiny_release, out)
 
 
-def test_only_our_own_files_are_written_or_deleted(grade, source, tmp_path, refused):
+def test_only_our_own_files_are_written_or_deleted(grade, corrected, source, tmp_path, refused):
     theirs = {"dl/.thesis.pdf.partial": b"1", ".draft.partial": b"2", ".2027.partial": b"3"}
     out = write(tmp_path / "out", theirs)
     grade(source, out)
@@ -175,6 +175,7 @@ def test_only_our_own_files_are_written_or_deleted(grade, source, tmp_path, refu
     theirs |= {"feedback/index.html": b"4", "feedback/.index.partial": b"5", "results/cy.json": b"6"}
     grade(source, write(out, theirs))
     assert snapshot(out).items() >= theirs.items() and scores(out) == SCORES
+    assert "changes.csv" in refused(grade, source, write(out, {"changes.csv": "what,when"}), corrected)
     assert "not written by rnnlab" in refused(grade, write(source, {"cy/parameters.py": HALF}), out)
 
 
@@ -234,6 +235,11 @@ def test_a_renamed_student_does_not_shed_a_penalty(grade, source, out):
     assert "its code is that of bo" in held(out)["Bo Chen"]
     override(out, "ada,penalty,1,Late.", "Bo Chen,penalty,1,Late.")
     assert "Bo Chen" not in held(out)
+
+
+def test_a_namesake_in_another_class_takes_over_no_mark(grade, out):
+    grade(write(out.with_name("other"), {f"{name}/parameters.py": RIGHT for name in ("bo", "di", "ed", "flo")}), out)
+    assert list(held(out)) == ["bo", "Zoë"] and "another class" in held(out)["bo"]
 
 
 def test_a_folder_graded_with_the_wrong_release_takes_the_right_one(grade, tiny_release, tmp_path):

@@ -1,5 +1,6 @@
 """Refuses an output folder that is in the wrong place, or that holds another assignment or other people's files."""
 
+import re
 from pathlib import Path
 
 from autograder.errors import Unusable
@@ -25,7 +26,7 @@ def require_own_place(outputs: GradedFolder, source: Path, release: Release) -> 
         raise Unusable(f"{source} holds marks that rnnlab wrote, not submissions. {_USAGE}")
     if _is_release(source):
         raise Unusable(f"{source} is a release, not the submissions. {_USAGE}")
-    ours = bool(outputs.state() or outputs.recovered_state())
+    ours = bool(state := outputs.state())
     for folder in (out, *out.parents):
         if (folder / "grading_tests" / "recorded.zip").is_file():
             raise Unusable(f"--out lies in the kit {folder}, where students would get everyone's marks. {_ELSEWHERE}")
@@ -36,6 +37,10 @@ def require_own_place(outputs: GradedFolder, source: Path, release: Release) -> 
     taken = [name for name in ("grades.csv", "report.html", "changes.csv", *PARTS) if (out / name).exists()]
     if taken and not ours:
         raise Unusable(f"{given} holds a {taken[0]} that rnnlab did not write. Name another folder.")
+    if state and state.release != release.id and "changes.csv" in taken:
+        labels = re.findall(rb"[a-z]+", (out / "changes.csv").read_bytes())
+        if labels[:4] != [b"student", b"exercise", b"old", b"new"]:
+            raise Unusable(f"{given} holds a changes.csv that rnnlab did not write, and would replace. Move it away.")
 
 
 def _is_private(folder: Path) -> bool:
@@ -62,7 +67,7 @@ def _students_folder(out: Path, source: Path, release: Release, ours: bool) -> P
 def require_same_assignment(
     outputs: GradedFolder, release: Release, submissions: list[Submission], setup: Setup
 ) -> None:
-    state = outputs.state() or outputs.recovered_state()
+    state = outputs.state()
     if not state or {release.id, *release.manifest.corrects} & {state.release, *state.family}:
         return
     if not any(history and history.versions for history in map(outputs.history, outputs.students())):

@@ -116,7 +116,7 @@ class GradedFolder:
             yield
 
     def begin(self, release: Release, students: Collection[str], listed: dict[str, Cells]) -> State:
-        state = self.state() or self.recovered_state() or State("", {}, whole_family=True)
+        state = self.state() or State("", {}, whole_family=True)
         if state.release != release.id and not (state.pending and state.earlier):
             stored = filter(None, map(self.load, self.students()))
             state.earlier = {result.student: marks_of(result) for result in stored} or None
@@ -134,9 +134,9 @@ class GradedFolder:
         try:
             return from_json((self.folder / STATE).read_bytes(), State)
         except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
-            return None
+            return self._recovered_state()
 
-    def recovered_state(self) -> State | None:
+    def _recovered_state(self) -> State | None:
         """As much as the results tell, since a hidden file is easily lost in a copy."""
         releases: Counter[str] = Counter()
         points, sealed = {}, True

@@ -31,6 +31,7 @@ class Version(msgspec.Struct, kw_only=True):
     code: str = UNKNOWN  # a digest
     files: dict[str, KeptFile] = {}  # by their name in the version's folder
     work: dict[ExerciseId, str] = {}  # a digest for each exercise
+    among_strangers: bool = False  # it came with what looks like another class
     result: Result
 
 

@@ -36,6 +36,7 @@ from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import Submission, find_submissions, name_key
 from rnnlab.terminal import errors, say, track
 
+_FEWEST_STRANGERS = 3
 _DAMAGED = Hold(Ground.UNREADABLE, "its stored result was damaged; grade the submission again")
 
 
@@ -87,6 +88,7 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
             publisher = Publisher(outputs, state := outputs.begin(release, names, listed), by_hand)
             absent = [student for student in known if student not in students]
             run = _ClassRun(Keeper(release, setup, judges, outputs), publisher, afresh=bool(options.only))
+            run.strangers = _is_another_class(students, set(listed))
             if len(absent) <= len(students):  # or else this is late work, in a folder of its own
                 run.watch_for(student for student in absent if student in by_hand)
             others = [run.carry_over(student) for student in known if student not in names]
@@ -98,10 +100,17 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
     return outcome
 
 
+def _is_another_class(students: set[str], earlier: set[str]) -> bool:
+    """Late work has few new names, and the class itself lacks few."""
+    new, missing = len(students - earlier), len(earlier - students)
+    return min(new, missing) >= max(_FEWEST_STRANGERS, len(earlier) / 2)
+
+
 def _under_known_names(submissions: list[Submission], known: list[str]) -> list[Submission]:
-    """A folder that was renamed from ada to Ada is still ada's."""
+    """A folder that was renamed from ada to Ada is still ada's, unless the class has two of that name."""
     present = {submission.student for submission in submissions}
-    absent = {name_key(name): name for name in known if name not in present}
+    keys = set(map(name_key, known))
+    absent = {name_key(name): name for name in known if name not in present and f"{name_key(name)} (2)" not in keys}
     stored = set(known)
     return [
         each if each.student in stored else replace(each, student=absent.get(name_key(each.student), each.student))
@@ -126,6 +135,7 @@ class _ClassRun:
     def __init__(self, keeper: Keeper, publisher: Publisher, afresh: bool) -> None:
         self.keeper, self.judges, self.publisher, self.afresh = keeper, keeper.judges, publisher, afresh
         self.outcome = ClassOutcome()
+        self.strangers = False
         self._watched: dict[str, str] = {}  # students, by their code
         self._stopped = False
 
@@ -170,12 +180,14 @@ class _ClassRun:
 
     def _mark(self, history: History, submission: Submission) -> None:
         before = history.version(history.latest) if history.versions else None
+        kept = len(history.versions)
         if self.keeper.take(history, submission.read(), self.afresh):
             self.outcome.graded.append(submission.student)
         latest = history.version(history.latest)
         if not before:
             history.namesake = self._watched.get(latest.code)
         elif before is not latest:
+            latest.among_strangers |= self.strangers and len(history.versions) > kept and not submission.lms_id
             self.outcome.replaced.append(Change(submission.student, TOTAL, before.result.score, latest.result.score))
         if submission.late is not None:
             latest.result.late = submission.late

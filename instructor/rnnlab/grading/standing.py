@@ -1,7 +1,8 @@
 """Works out a student's result: which version counts, what the instructor changed, and what waits for a look."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from autograder.judge import (
@@ -58,20 +59,20 @@ def result_under(history: History, rows: Rows) -> Result:
         if (hold := _outdated(name, history.rows[name], _basis(name, rows, standing, history)))
     }
 
-    def answers(name: str, hold: Hold) -> bool:
+    def answers(hold: Hold, name: str) -> bool:
         if name not in set_marks or name in outdated or _key(hold) not in history.rows[name].holds:
             return False
         return hold not in standing.of_upload or history.upload in history.rows[name].uploads
 
-    def judged(hold: Hold) -> Hold:
-        names = hold.exercises or [each.name for each in result.exercises]
-        if answers(TOTAL, hold) or all(answers(name, hold) for name in names):
-            return replace(hold, settled=True)
-        if not outdated and (TOTAL in rows or all(name in rows for name in names)):
-            return replace(hold, cause=f"{hold.cause}. This came after the mark was set by hand. {_CONFIRM}")
-        return hold
+    def covered(hold: Hold, by: Callable[[str], bool]) -> bool:
+        return by(TOTAL) or all(map(by, hold.exercises or [each.name for each in result.exercises]))
 
-    result.holds = [*map(judged, result.holds), *outdated.values()]
+    holds = [replace(hold, settled=covered(hold, partial(answers, hold))) for hold in result.holds]
+    later = [hold for hold in holds if not hold.settled and covered(hold, rows.__contains__)]
+    result.holds = [*holds, *outdated.values()]
+    if later and not outdated:
+        cause = f"that came after the mark was set by hand. {_CONFIRM}"
+        result.holds.append(Hold(Ground.OUTDATED_OVERRIDE, cause, later[0].exercises))
     _set_by_hand(result, rows, set(outdated))
     return result
 
@@ -146,7 +147,8 @@ def _counted(history: History, choice: ByHand | None) -> tuple[Version, list[Hol
             return counted, []
         advice = f"Version {counted.number} was chosen before that. Edit the row `version` in overrides.csv"
     else:
-        others = [version for version in history.versions if lower_in(latest.result, version.result)]
+        others = [each for each in history.versions if each is not latest]
+        others = [each for each in others if latest.among_strangers or lower_in(latest.result, each.result)]
         counted = max([latest, *others], key=lambda version: version.result.score)
         if not others and not history.failure:
             return counted, []
@@ -157,11 +159,7 @@ def _counted(history: History, choice: ByHand | None) -> tuple[Version, list[Hol
         if first.ground is Ground.GRADER_FAULT:
             return counted, [Hold(first.ground, f"{cause}. Grade again")]
         return counted, [Hold(Ground.RESUBMITTED, f"{cause}. {advice}")]
-    other = counted if counted is not latest else max(others or [latest], key=lambda version: version.result.score)
-    what = "the same code, graded again," if other.code == latest.code else "the latest upload"
-    cause = f"{what} is version {latest.number} and {_earns(latest, named=False)}, but {_earns(other)}"
-    if counted is latest and (lower := lower_in(latest.result, other.result)):
-        cause += f", with more in {_some(lower)}"
+    cause = _comparison(latest, counted, others)
     differing = {
         name
         for version in (counted, *others)
@@ -169,6 +167,17 @@ def _counted(history: History, choice: ByHand | None) -> tuple[Version, list[Hol
     }
     names = tuple(each.name for each in counted.result.exercises if each.name in differing)
     return counted, [Hold(Ground.RESUBMITTED, f"{cause}. {advice}", names)]
+
+
+def _comparison(latest: Version, counted: Version, others: list[Version]) -> str:
+    other = counted if counted is not latest else max(others or [latest], key=lambda version: version.result.score)
+    what = "the same code, graded again," if other.code == latest.code else "the latest upload"
+    cause = f"{what} is version {latest.number} and {_earns(latest, named=False)}, but {_earns(other)}"
+    if counted is latest and (lower := lower_in(latest.result, other.result)):
+        cause += f", with more in {_some(lower)}"
+    if latest.among_strangers:
+        cause += ". It came with what looks like another class, so it may be another student's of this name"
+    return cause
 
 
 def _earns(version: Version, named: bool = True) -> str:

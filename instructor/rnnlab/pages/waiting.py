@@ -12,7 +12,7 @@ _WHY = {
     Ground.EARLIER_RELEASE: "The checks have changed since your work was graded.",
     Ground.GRADER_FAULT: "The grader failed, which is no fault of yours.",
     Ground.RESUBMITTED: "Your instructor has yet to decide which version of your work counts.",
-    Ground.OUTDATED_OVERRIDE: "A mark was set by hand, and your work or its marks have changed since.",
+    Ground.OUTDATED_OVERRIDE: "Something has changed since a mark was set by hand.",
 }
 
 
