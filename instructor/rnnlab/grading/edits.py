@@ -48,7 +48,7 @@ def require_no_edits(outputs: GradedFolder, students: Iterable[str], by_hand: Ov
     if listed is None and state and state.pending:  # 0.1.0 was stopped, and its grades.csv is behind its results
         rows = []
     if edits := list(_edits(rows, listed, stored, outputs, by_hand)):
-        raise Unusable(_refusal(outputs, edits, {column for cells in stored.values() for column in cells}))
+        raise Unusable(_refusal(outputs, edits, stored))
     return {student: {name: text for name, text in cells.items() if text} for student, cells in rows}
 
 
@@ -134,11 +134,14 @@ def _shown(cell: str | float) -> str:
     return re.sub("[^A-Za-z0-9]", "", sheets.authored([[cell]])) if value is None else f"{value + 1e-9:.2f}"
 
 
-def _refusal(outputs: GradedFolder, edits: list[_Edit], columns: set[str]) -> str:
+def _refusal(outputs: GradedFolder, edits: list[_Edit], stored: dict[str, Cells]) -> str:
+    students, columns = set(map(_key, stored)), {column for cells in stored.values() for column in cells}
     lines = [f"{outputs.folder / 'grades.csv'} differs from the results, and this run would undo these edits:"]
     for student, column, text in edits[:_MOST_SHOWN]:
         line = f"  {student}: {column} is {text or 'blank'}"
-        if sheets.number(text) is not None and column in (columns | {SCORE, PENALTY, BONUS}) - {"max_score"}:
+        if _key(student) not in students:
+            line += ". No such student was graded; one who handed in nothing needs an empty folder in SUBMISSIONS"
+        elif sheets.number(text) is not None and column in (columns | {SCORE, PENALTY, BONUS}) - {"max_score"}:
             row = [student, TOTAL if column == SCORE else column, text.replace(",", "."), "REASON"]
             line += f". The row for it is {sheets.authored([row]).strip()}"
         lines.append(line)
