@@ -42,6 +42,13 @@ def mark_attempt(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt
     return ExerciseResult(exercise.name, score, exercise.points, status, checks=results)
 
 
+def fails_a_check(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> bool:
+    """What `mark_attempt` would find, without the cost of describing every failure."""
+    if attempt.stop or any(replies.changed_an_argument(line) for answers in attempt.replies for line in answers):
+        return True
+    return any(_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=True))
+
+
 def first_failing_call(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> str | None:
     failed = (_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=False))
     first = next(filter(None, failed), None)

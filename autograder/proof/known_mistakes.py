@@ -8,11 +8,10 @@ from pathlib import Path
 
 from autograder.checks import declarations
 from autograder.checks.declarations import Mistake
-from autograder.checks.marking import mark_attempt
+from autograder.checks.marking import fails_a_check
 from autograder.data.attempts import Attempt
 from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, StoredMistake
 from autograder.data.course import definitions, parse
-from autograder.data.status import Status
 from autograder.errors import Unusable
 from autograder.explain.diagnosis import Comparison
 from autograder.proof import edits
@@ -90,15 +89,15 @@ class MistakeProof:
         return f'{place(self.root, *mistake.declared_at)}: the known mistake of {mistake.exercise}, "{mistake.advice}",'
 
     def _fails(self, code: str, check: StoredCheck) -> bool:
-        return mark_attempt(self.exercise, [check], self._attempt(code, [check]), HIDDEN).status is not Status.PASSED
+        return fails_a_check(self.exercise, [check], self._attempt(code, [check]), HIDDEN)
 
     def _prove(self, mistake: Mistake, code: str) -> None:
         if faults := [step.fault for step in self._compiled(code).statements if step.fault]:
             raise Unusable(f"{self._which(mistake)} does not compile: {faults[0]}.")
         checks, positions, tried = self._sample, self._positions, self._attempt(code, self._sample)
-        if mark_attempt(self.exercise, checks, tried, HIDDEN).status is Status.PASSED:
+        if not fails_a_check(self.exercise, checks, tried, HIDDEN):
             checks, positions, tried = self.checks[HIDDEN], [], self._in_full(code)
-            if mark_attempt(self.exercise, checks, tried, HIDDEN).status is Status.PASSED:
+            if not fails_a_check(self.exercise, checks, tried, HIDDEN):
                 message = f"{self._which(mistake)} loses no marks. Strengthen the checks, or delete it."
                 raise Survivor(message, functools.partial(self._fails, code))
         self.count += 1
