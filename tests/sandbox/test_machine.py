@@ -117,5 +117,6 @@ def test_a_full_disk_lowers_no_mark(release_of, tmp_path, small_disk):
     assert scores(tmp_path / "out") == {"a-hog": 8, "z-large": None} | {f"logs{number}": 8 for number in range(4)}
     assert "disk is full" in grades(tmp_path / "out")["z-large"]["note"]
 
-    (small_disk / "full").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+    # With no room at all, Python would pick another temporary folder.
+    (small_disk / "full").write_bytes(bytes(shutil.disk_usage(small_disk).free - 4096))
     assert "disk is full" in rnnlab(*call, status=2, env=env).stderr
