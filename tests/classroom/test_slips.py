@@ -65,7 +65,7 @@ def edit(path, old, new):
         ("grades.csv", "ada,8.0", "ada,", "ada: score is blank", None),
         ("grades.csv", "007,3.5", "7,4.5", "7: score is 4.5", None),
         ("grades.csv", "\nbo,", "\npaper,6\nbo,", "paper: score is 6", None),
-        ("grades.csv", "4.0,4.0,", "4.0,4.0,see me", "ada: note is see me", None),
+        ("grades.csv", "4.0,4.0,", "4.0,4.0,好", "ada: note is 好", None),
         ("grades.csv", "note\n007,3.5,8.0,3.5,0.0,", "note,Quiz\n007,3.5,8.0,3.5,0.0,,9", "007: Quiz is 9", None),
         ("grades.csv", "student,score", "name,mark", "may hold edits", None),
         ("results/bo.json", '"score": 4.0', '"score": 5', "bo,total,5,REASON", "bo,total,5,why"),
@@ -90,7 +90,7 @@ def test_a_spreadsheets_save_is_no_edit(grade, source, out):
     before = snapshot(out)
     header, *lines = (out / "grades.csv").read_text().replace("5.33336", "5.33").replace("007", "7").splitlines()
     cells = (line.replace(".0,", ",").replace(",", ";").replace("; only", ", only") for line in reversed(lines))
-    text = "\r\n".join([header.replace(",", ";"), *cells, ";;;"]).replace("3.5", "3,50")
+    text = "\r\n".join([header.replace(",", ";").title(), *cells, ";;;"]).replace("3.5", "3,50")
     write(out, {"grades.csv": text.encode("cp1252")})
     grade(source, out)
     assert snapshot(out) == before

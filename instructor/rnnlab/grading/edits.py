@@ -44,7 +44,7 @@ def require_no_edits(outputs: GradedFolder, students: Iterable[str], by_hand: Ov
             raise Unusable(f"{files[0]} was not written by rnnlab, and would be replaced. Move it away.")
     state = outputs.state()
     listed = state.listed if state else None
-    rows = _read_grades(outputs)
+    rows = _read_grades(outputs, [*(state.points if state else ()), SCORE, "max_score", "late", PENALTY, BONUS, NOTE])
     if listed is None and state and state.pending:  # 0.1.0 was stopped, and its grades.csv is behind its results
         rows = []
     if edits := list(_edits(rows, listed, stored, outputs, by_hand)):
@@ -70,7 +70,7 @@ def _marks_agree(first: Cells, second: Cells) -> bool:
     return all(second.get(name) == mark for name, mark in first.items() if not isinstance(mark, str))
 
 
-def _read_grades(outputs: GradedFolder) -> list[tuple[str, dict[str, str]]]:
+def _read_grades(outputs: GradedFolder, ours: list[str]) -> list[tuple[str, dict[str, str]]]:
     path = outputs.folder / "grades.csv"
     if not path.exists() or not path.stat().st_size:
         return []
@@ -79,8 +79,8 @@ def _read_grades(outputs: GradedFolder) -> list[tuple[str, dict[str, str]]]:
         names = sheet.column("student") or 0
     except Unusable as fault:
         raise Unusable(f"{str(fault).strip()} So it may hold edits, which this run would undo. {_AFRESH}") from None
-    known = {label.replace(" ", "_") for label in sheet.header.labels} & {SCORE, "max_score", NOTE, "late"}
-    columns = [name if (name := cell.lower().replace(" ", "_")) in known else cell for cell in sheet.header.cells]
+    by_label = {name.casefold().replace("_", " "): name for name in ours}
+    columns = list(map(by_label.get, sheet.header.labels, sheet.header.cells))
 
     def text(cell: str) -> str:
         return cell.encode(errors="surrogateescape").decode(errors="replace")
@@ -131,7 +131,9 @@ def _differing(cells: dict[str, str], known: list[Cells]) -> list[str]:
 def _shown(cell: str | float) -> str:
     """What is left of a cell whichever spreadsheet saved it: two decimals, or the letters and digits of ASCII."""
     value = sheets.number(cell) if isinstance(cell, str) else cell
-    return re.sub("[^A-Za-z0-9]", "", sheets.authored([[cell]])) if value is None else f"{value + 1e-9:.2f}"
+    if value is not None:
+        return f"{value + 1e-9:.2f}"  # a spreadsheet rounds a half up
+    return "text " + re.sub("[^A-Za-z0-9]", "", sheets.authored([[cell]])) if cell else ""
 
 
 def _refusal(outputs: GradedFolder, edits: list[_Edit], stored: dict[str, Cells]) -> str:

@@ -171,7 +171,8 @@ def _counted(history: History, choice: ByHand | None) -> tuple[Version, list[Hol
 
 def _comparison(latest: Version, counted: Version, others: list[Version]) -> str:
     other = counted if counted is not latest else max(others or [latest], key=lambda version: version.result.score)
-    what = "the same code, graded again," if other.code == latest.code else "the latest upload"
+    what = "the latest upload" if latest.number > other.number else "this upload, perhaps from an older download,"
+    what = "the same code, graded again," if other.code == latest.code else what
     cause = f"{what} is version {latest.number} and {_earns(latest, named=False)}, but {_earns(other)}"
     if counted is latest and (lower := lower_in(latest.result, other.result)):
         cause += f", with more in {_some(lower)}"

@@ -175,8 +175,8 @@ def _names(files: Mapping[str, bytes]) -> dict[str, str]:
     """A plain name for each path, since a path in an archive may be anything."""
     names, taken = {}, set()
     for place, path in enumerate(sorted(files, key=lambda path: (path.count("/"), path)), 1):
-        wish = _UNFIT.sub("_", PurePosixPath(path).name[-_LONGEST_NAME:])
-        choices = chain([wish], (f"{number}-{wish}" for number in count(place)))
+        wishes = [_UNFIT.sub("_", each[-_LONGEST_NAME:]) for each in (PurePosixPath(path).name, path)]
+        choices = chain(wishes, (f"{number}-{wishes[0]}" for number in count(place)))
         name = next(name for name in choices if name_key(name) not in taken)
         taken.add(name_key(name))
         names[name] = path
