@@ -120,7 +120,7 @@ def test_a_corrected_release_lists_every_mark_that_changed(grade, corrected, tmp
     grade(source, out, corrected, only=["ada"])
     assert "earlier release" in grades(out)["bo"]["note"]
     assert export_to_canvas(tmp_path) == 1
-    assert (tmp_path / "upload.csv").read_text() == BOOK.replace("ada,", "ada,8.00")
+    assert (tmp_path / "upload.csv").read_text() == BOOK.replace("ada,\nB,2,bo,", "ada,8.00")
 
     said = rnnlab("grade", corrected, source, "--out", out).stdout
     assert "=di: 3.5 -> 3.25" in said
