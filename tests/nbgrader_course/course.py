@@ -48,7 +48,7 @@ class Course:
         config.CourseDirectory.root = str(self.root)
         return NbGraderAPI(config=config)
 
-    def export(self, **options):
+    def export(self, assignment="rnn", **options):
         """What `nbgrader export` does, in this process. Returns each student's score."""
         config = self.config()
         config.CourseDirectory.root, config.ExportPlugin.to = str(self.root), str(self.root / "grades.csv")
@@ -58,7 +58,7 @@ class Course:
         with self.gradebook() as gradebook:
             app.plugin_inst.export(gradebook)
         with (self.root / "grades.csv").open() as file:
-            return {row["student_id"]: row["score"] for row in csv.DictReader(file) if row["assignment"] == "rnn"}
+            return {row["student_id"]: row["score"] for row in csv.DictReader(file) if row["assignment"] == assignment}
 
     def mark(self, student, cell, score):
         """What formgrader stores when a marker types a score, or confirms one."""

@@ -71,6 +71,13 @@ def test_another_assignment_runs_as_before_but_cannot_read_our_answers(tiny, rel
     assert set(snapshot(root / "autograded/eve/ps1")) == {"sums.ipynb", "data.txt", "harmless.txt", "d"}
 
 
+def test_points_that_the_confinement_may_have_cost_are_held(tiny, monkeypatch):
+    monkeypatch.setattr(landlock.plumbing, "landlock_abi_version", lambda: 1)  # no file can change its folder
+    write(with_ps1(tiny).root / "submitted/bob/ps1", {"sums.ipynb": ordinary_notebook(HABITS)})
+    assert "Look at ps1 of bob: sums.ipynb was refused a file" in succeeds(tiny.api().autograde("ps1", "bob"))
+    assert tiny.grades("bob", "ps1")["right"]["needs_manual_grade"] and tiny.export("ps1") == {"bob": ""}
+
+
 def test_without_landlock_other_assignments_run_only_on_trust(tiny, release_of, monkeypatch):
     def absent():
         raise OSError(errno.ENOSYS, "Function not implemented")

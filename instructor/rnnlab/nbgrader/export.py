@@ -1,15 +1,15 @@
-"""`nbgrader export`: a mark of ours that is held, missing or out of date does not leave as a number."""
+"""`nbgrader export`: a mark that is held, missing or out of date does not leave as a number."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Grade, Gradebook
 from nbgrader.apps import ExportApp
 from nbgrader.plugins import CsvExportPlugin
 
 from autograder.errors import Unusable
-from autograder.judge import EARLIER_RELEASE, harmless, open_release
+from autograder.judge import EARLIER_RELEASE, Release, harmless, open_release
 from rnnlab.nbgrader.assignment import Assignment, ours
 from rnnlab.nbgrader.gradebook import grades_of
 from rnnlab.nbgrader.history import History, stored_result
@@ -17,7 +17,7 @@ from rnnlab.nbgrader.review import open_doubts, out_of_date
 from rnnlab.pages.text import counted
 from rnnlab.releasing.workbooks import graded_cell_id
 
-_ADVICE = "Autograde them, or mark the flagged cells in formgrader, and export again."
+_ADVICE = "Run autograde, or mark the flagged cells in formgrader, and export again."
 
 
 class ExportWithoutHeldMarks(ExportApp):
@@ -45,45 +45,55 @@ class ExportWithoutHeldMarks(ExportApp):
             target.write_text(_blanked(Path(plugin.to).read_text(), set(held)))
         self.log.warning("Wrote %s, with %s left blank. %s", target, counted(len(held), "score"), _ADVICE)
 
-    def _held(self, gradebook: Gradebook) -> Iterator[tuple[str, str, str]]:
+    def _asked_for(self, assignment: str, student: str | None = None) -> bool:
         names, students = ({*map(str, each)} for each in (self.plugin_inst.assignment, self.plugin_inst.student))
-        for assignment in (each for each in ours(self.coursedir) if not names or each.name in names):
-            graded = set()
+        return (not names or assignment in names) and (not students or student is None or student in students)
+
+    def _held(self, gradebook: Gradebook) -> Iterator[tuple[str, str, str]]:
+        assignments = {each.name: each for each in ours(self.coursedir)}
+        for name in filter(self._asked_for, assignments):
+            yield from self._held_in(assignments[name], gradebook)
+        # Stock nbgrader never flags an automatic score that stands alone, so these were flagged for a refused file.
+        alone = Grade.auto_score.is_not(None), Grade.manual_score.is_(None)
+        for grade in gradebook.db.query(Grade).filter(Grade.needs_manual_grade, *alone):
+            name, student = grade.assignment.name, grade.assignment.student_id
+            if name not in assignments and self._asked_for(name, student):
+                yield name, student, "its notebook lost points after it was refused a file"
+
+    def _held_in(self, assignment: Assignment, gradebook: Gradebook) -> Iterator[tuple[str, str, str]]:
+        name, release, unmarked = assignment.name, open_release(assignment.private), []
+        graded = {each.student_id for each in gradebook.assignment_submissions(name)}
+        for student in sorted({*graded, *assignment.students("submitted")}):
+            if not self._asked_for(name, student):
+                continue
+            grades = grades_of(gradebook, name, student)
             try:
-                graded = {each.student_id for each in gradebook.find_assignment(assignment.name).submissions}
-            except MissingEntry:
-                self.log.warning("The gradebook has no assignment %s", assignment.name)
-            release = open_release(assignment.private)
-            exercises, unmarked = {graded_cell_id(name) for name in release.manifest.points}, []
-            for student in sorted({*graded, *assignment.students("submitted")}):
-                if students and student not in students:
-                    continue
-                try:
-                    cause = _why_held(assignment, student, gradebook, release.id, exercises)
-                except Unusable as error:
-                    cause = str(error)
-                if cause:
-                    yield assignment.name, student, cause
-                elif any(
-                    each.auto_score is each.manual_score is None
-                    for each in grades_of(gradebook, assignment.name, student).values()
-                ):
-                    unmarked.append(harmless(student))
-            if unmarked:
-                self.log.warning(
-                    "Unmarked written answers count as 0 in %s of: %s", assignment.name, ", ".join(unmarked)
-                )
+                cause = _why_held(assignment, student, gradebook, release, grades)
+            except (Unusable, OSError) as error:
+                cause = str(error)
+            if cause:
+                yield name, student, cause
+            elif any(each.auto_score is None and each.manual_score is None for each in grades.values()):
+                unmarked.append(harmless(student))
+        if unmarked:
+            self.log.warning("Unmarked written answers count as 0 in %s of: %s", name, ", ".join(unmarked))
 
 
-def _why_held(assignment: Assignment, student: str, gradebook: Gradebook, release: str, exercises: set[str]) -> str:
+def _why_held(
+    assignment: Assignment,
+    student: str,
+    gradebook: Gradebook,
+    release: Release,
+    grades: Mapping[tuple[str, str], Grade],
+) -> str:
     record, result = History(assignment, student).record, stored_result(assignment.result_file(student))
-    grades = grades_of(gradebook, assignment.name, student)
+    exercises = set(map(graded_cell_id, release.manifest.points))
     automatic = [grade for (_, name), grade in grades.items() if name in exercises and grade.manual_score is None]
     if assignment.folder("submitted", student).is_dir() and (
         cause := out_of_date(assignment, student, record, gradebook)
     ):
         return cause
-    if automatic and result and result.release != release:
+    if automatic and result and result.release != release.id:
         return f"{EARLIER_RELEASE.cause}; regrade it with --force"
     if causes := open_doubts(record.cells, grades):
         return "; ".join(causes)
