@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from autograder.data.failures import Failure
 from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId
+from autograder.data.listings import CodeLine, Listing, Repair
 from autograder.data.status import Status
 
 
@@ -48,6 +49,11 @@ class ExerciseResult:
     behaviour: str | None = None  # equal for failures with equal outputs, where no diagnosis explains them
     override: Override | None = None
     skipped: Ground | None = None  # why no code could be run for it, so that its 0 was not earned
+    lines: list[CodeLine] = field(default_factory=list)  # at fault, one for each mistake that could be placed
+    listings: list[Listing] = field(default_factory=list)  # its code, and any helper that has one of those lines
+    repairs: list[Repair] = field(default_factory=list)
+    near_miss: float = 0.0  # the part of the score that no check earned
+    charged_in: list[ExerciseId] = field(default_factory=list)  # for slips in code that it shares with those
 
     @property
     def first_failed(self) -> CheckResult | None:

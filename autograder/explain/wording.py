@@ -71,6 +71,20 @@ def charged_here(helper: ExerciseId, callers: Sequence[ExerciseId]) -> str:
     return f"Charged only here: your {functions(callers)} {verbs} marked with a correct `{helper.function}`."
 
 
+def charged_elsewhere(exercises: Sequence[ExerciseId]) -> str:
+    return (
+        f"This shares a slip with your {functions(exercises)}, where it is charged. Here it was mended before marking."
+    )
+
+
+def shared_slip(others: Sequence[ExerciseId]) -> str:
+    return f"Charged only here: the same slip was mended before marking your {functions(others)}."
+
+
+def near_miss(exercise: ExerciseResult) -> str:
+    return f"This is close to right, so it keeps {exercise.near_miss:.10g} more than its checks earned."
+
+
 def not_an_array(helper: ExerciseId) -> str:
     return (
         f"{helper.function} has the right values, but in a list or an array of objects; "
