@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from autograder.data.failures import FailureKind
 from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
+from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
 
 Place = tuple[str, int]  # a module and a line
@@ -33,3 +35,8 @@ class Attempt:
     used_helpers: list[ExerciseId] = field(default_factory=list)
     refusal: str = ""  # an error that may be due to the code's surroundings
     seconds: float = 0.0  # in the calls that returned, roughly
+
+    def refusal_in(self, result: ExerciseResult) -> str:
+        """The refusal, unless wrong values alone cost the marks."""
+        kinds = {check.failure.kind for check in result.checks if check.failure}
+        return self.refusal if result.status.went_wrong and kinds & {FailureKind.RAISED, FailureKind.OTHER} else ""

@@ -29,8 +29,8 @@ class Doubts:
             return Ground.SURROUNDINGS, f"passed public checks in the student's kit, but {exercise.unit}.py is missing"
         if run and modules and (cause := self._against_the_kit(exercise, run, is_current, marked)):
             return Ground.SURROUNDINGS, cause
-        if marked.result.status.went_wrong and marked.attempt.refusal and not (run and is_current and run.refused):
-            return Ground.SURROUNDINGS, f"may work on the student's machine: {marked.attempt.refusal}"
+        if (refusal := marked.attempt.refusal_in(marked.result)) and not (run and is_current and run.refused):
+            return Ground.SURROUNDINGS, f"may work on the student's machine: {refusal}"
         return None
 
     def _against_the_kit(self, exercise: Exercise, run: KitRun, is_current: bool, marked: Marked) -> str:

@@ -96,7 +96,7 @@ class Kit:
         verdict = Verdict(mark_attempt(exercise, checks, tried, PUBLIC), self._line(exercise), [], tried.notes)
         modules = digests({name: self.modules.files[name] for name in reachable([exercise.unit], self.modules.files)})
         passed = [position for position, check in enumerate(verdict.result.checks) if check.passed]
-        self._runs[exercise.name] = KitRun(checksum(checks), modules, passed, bool(tried.refusal))
+        self._runs[exercise.name] = KitRun(checksum(checks), modules, passed, bool(tried.refusal_in(verdict.result)))
         if not verdict.result.status.went_wrong:
             return verdict
         verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status is not Status.PASSED]

@@ -8,6 +8,8 @@ import functools
 import os
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +52,7 @@ class Rules:
     def __init__(self, root: Path, handed_in: Collection[Path], written: Collection[Path]) -> None:
         self.root, self.handed_in, self.written = root, set(handed_in), set(written)
         self._filenames: Collection[str] = ()
+        self._since = time.time()
 
     @contextmanager
     def in_force(self, filenames: Collection[str]) -> Iterator[None]:
@@ -59,7 +62,8 @@ class Rules:
         os.chdir(self.root)
         _in_force.append(self)
         try:
-            yield
+            with _sparing_this_process():
+                yield
         finally:
             _in_force.pop()
             os.chdir(before)
@@ -83,6 +87,8 @@ class Rules:
             if not is_own and name != os.devnull:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
             self.written.add(Path(os.fsdecode(arguments[1])).resolve() if event == "os.rename" else path)
+        elif is_own and path.is_file() and path.stat().st_mtime > self._since:
+            self.written.add(path)  # by a library that Python does not audit, such as torch
         elif path.is_file() and not self._may_read(path):
             number = errno.ENOENT if is_own else errno.EACCES
             raise OSError(number, os.strerror(number), name)
@@ -94,6 +100,31 @@ class Rules:
             Path(folder).resolve() for folder in sys.path if "python" in folder.lower() or "-packages" in folder
         )
         return any(path.is_relative_to(folder) and not self.root.is_relative_to(folder) for folder in libraries)
+
+
+@contextmanager
+def _sparing_this_process() -> Iterator[None]:
+    """In grading, the code has a process to itself. Here it must not end ours, keep it alive or close its output."""
+    streams, leave, start = (
+        {name: getattr(sys, name) for name in ("stdout", "stderr")},
+        os._exit,
+        threading.Thread.start,
+    )
+
+    def start_as_daemon(thread: threading.Thread) -> None:
+        thread.daemon = True
+        start(thread)
+
+    os._exit, threading.Thread.start = sys.exit, start_as_daemon  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        os._exit, threading.Thread.start = leave, start  # type: ignore[method-assign]
+        for name, stream in streams.items():
+            wrapper = getattr(sys, name)
+            if wrapper is not stream and getattr(wrapper, "buffer", None) is getattr(stream, "buffer", stream):
+                wrapper.detach()
+                setattr(sys, name, stream)
 
 
 @functools.cache

@@ -53,7 +53,7 @@ def attempt(unit: str, batches: list[list[str]], start: Callable[[], Session], s
             except Stop as stop:
                 result.stop = stop
             result.refusal, result.seconds = session.refusal, session.seconds
-        if result.stop is None or result.stop.place is None:
+        if result.stop is None or result.stop.place is None or result.stop.doubt:
             return result
         if not skips.add(result.stop.place):
             module, line = result.stop.place

@@ -90,7 +90,7 @@ class Caller:
         self.loader.on_error(error)
         if not self.refusal and may_work_elsewhere(error):
             self.refusal = f"{type(error).__name__}: {message}"
-        elif not self.refusal:
+        elif not self.refusal and not (frames and frames[-1].code.startswith("raise ")):
             self.refusal = self._refused_earlier(module, error.name or "" if isinstance(error, NameError) else "")
         return Raised([kind.__name__ for kind in type(error).__mro__[:-1]], message, list(dict.fromkeys(frames))[-4:])
 

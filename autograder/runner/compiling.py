@@ -1,5 +1,6 @@
 """Turns a module's bytes into a program."""
 
+import textwrap
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,5 +30,6 @@ def compile_module(filename: str, data: bytes) -> Program:
         if len(text) <= MAX_STATEMENT_CHARS:
             with suppress(*UNCOMPILABLE):
                 return program._replace(statements=compile_lines(filename, 0, program.lines))
+        program = program._replace(lines=textwrap.dedent("\n".join(program.lines)).split("\n"))  # if all is indented
         statements = list(Salvage(program).statements())
     return Program(filename, [line[:2000] for line in program.lines], statements)

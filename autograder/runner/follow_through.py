@@ -1,5 +1,6 @@
 """Watches a student's calls of earlier exercises and, for follow-through, has the reference answer them."""
 
+import functools
 import inspect
 from collections.abc import Callable, Set, ValuesView
 from typing import Any
@@ -12,6 +13,22 @@ from autograder.data.replies import Raised, Returned
 from autograder.runner.loader import Loader
 
 AskReference = Callable[[str], str]  # from a call to the reference's reply
+
+
+class _Watched:
+    """Passes for the student's function, with whatever else that has, such as `cache_info`."""
+
+    def __init__(self, own: Any, watched: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, own, updated=())
+        self._own, self._watched = own, watched
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._watched(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == "_own":
+            raise AttributeError(name)
+        return getattr(self._own, name)
 
 
 def watch(
@@ -39,7 +56,7 @@ def watch(
                     raise error(f"{name} does not accept these arguments")
             return own(*args, **kwargs)  # also for a call that only the student's own version understands
 
-        return watched
+        return _Watched(own, watched)
 
     loader.wrappers.setdefault(unit, {})[name] = wrap
 

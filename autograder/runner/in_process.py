@@ -4,6 +4,7 @@ import importlib
 import warnings
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -47,13 +48,15 @@ class InProcess:
 
     @property
     def refusal(self) -> str:
-        return self.caller.refusal
+        return self.caller.refusal if hasattr(self, "caller") else ""
 
     def _note_place(self, place: Place) -> None:
         self._place = place
 
     def load(self) -> None:
         if "torch" in self.exercise.libraries:
+            if not find_spec("torch"):
+                raise Stop(Status.ERROR, "torch is not installed; run: python -m pip install -r requirements.txt")
             importlib.import_module("autograder.runner.warm_torch")
         self._guards.enter_context(warnings.catch_warnings())
         self._guards.enter_context(np.errstate())

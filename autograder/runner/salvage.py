@@ -15,6 +15,7 @@ MAX_PARSED_CHARS = 4_000_000  # over all tries. A count, so that no machine's sp
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r" {0,3}(?:def|class)\s+(\w+)")
 _METHOD = re.compile(r"([ \t]+)def\s+(\w+)")
+_GOES_ON_WITH_IT = re.compile(r"\s*([-+*/@.,&|)\]]|(if|else|and|or|for)\b)")
 _GOES_ON = re.compile("triple-quoted|never closed|unexpected EOF")  # in Python's own messages
 
 
@@ -103,13 +104,14 @@ class Salvage:
         return [*whole, Statement(line, None, (), "unexpected indent"), *moved], end
 
     def _up_to_its_return(self, start: int, line: int) -> list[Statement]:
-        """The function, if the fault lies in what follows its closing `return` and an empty line."""
-        indent = next((text[: -len(text.lstrip())] for text in self._lines[start + 1 : line] if text.strip()), "")
-        for index in range(start + 1, line - 2):
-            if self._lines[index].startswith(f"{indent}return ") and not self._lines[index + 1].strip():
-                with suppress(*UNCOMPILABLE):
-                    return self._compile(start, index + 1)
-                break
+        """The function, if the fault lies in what follows its closing `return`, and is not meant to go on with it."""
+        lines = self._lines
+        indent = next((text[: -len(text.lstrip())] for text in lines[start + 1 : line] if text.strip()), "")
+        first = next((index for index in range(start, line - 1) if lines[index].startswith(f"{indent}return ")), line)
+        for end in range(first + 1, min(first + 20, line)):
+            with suppress(*UNCOMPILABLE):
+                whole = self._compile(start, end)
+                return [] if _GOES_ON_WITH_IT.match(lines[end]) else whole
         return []
 
     def _cut_out_method(self, start: int, line: int, end: int, fault: str) -> bool:

@@ -15,6 +15,8 @@ class Inert:
     """Whatever is done with it does nothing, and gives it back."""
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            raise ImportError("this package is only stood in for, so `import *` gives nothing; import what you use")
         if name.startswith("__"):
             raise AttributeError(name)
         return self
@@ -31,6 +33,14 @@ class Inert:
 
     def __exit__(self, *error: Any) -> None:
         return None
+
+    def __lt__(self, other: Any) -> bool:
+        return False
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+    def __float__(self) -> float:
+        return 1.0
 
     def __format__(self, form: str) -> str:
         return ""

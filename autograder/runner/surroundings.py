@@ -1,9 +1,13 @@
 """Tells an exception that the code's surroundings caused from one that the code would raise anywhere."""
 
 import errno
+import re
+import traceback
 from types import ModuleType
 
 import numpy as np
+
+from autograder.runner.stand_ins import Inert
 
 OWN_MODULE = "submitted_"  # starts the name of each of the student's modules
 RULE = (
@@ -12,6 +16,10 @@ RULE = (
 )
 # The kit's README says that calling these earns nothing.
 _FORBIDDEN_LIBRARIES = frozenset({"jax", "keras", "scipy", "sklearn", "tensorflow", "torch"})
+_ABOUT_THE_MACHINE = re.compile(
+    r"(getpass|locale|multiprocessing|os|pathlib|platform|shutil|signal|sqlite3|subprocess|tempfile|urllib|zoneinfo"
+    r"|torch\.(serialization|_dynamo|_inductor))\b"
+)
 _GONE_FROM_ARRAYS = frozenset({"itemset", "newbyteorder", "ptp", "tostring"})  # in NumPy 2
 
 
@@ -34,6 +42,12 @@ def may_work_elsewhere(error: BaseException) -> bool:
 
 
 def _due_to_surroundings(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    modules = [type(error).__module__, *(frame.f_globals.get("__name__") for frame in frames[-1:])]
+    if any(_ABOUT_THE_MACHINE.match(str(module)) for module in modules) or Inert.__name__ in text_of(error):
+        return True
     match error:
         case ImportError(name=name):
             return name not in _FORBIDDEN_LIBRARIES and not str(name).startswith(OWN_MODULE)

@@ -125,6 +125,7 @@ class Confined:
     def load(self) -> None:
         try:
             notes = _decode(self._next(lambda line: line.startswith(protocol.DONE)), list[str])
+            self._child.check_scratch()
         except Stop as stop:
             progress = self._child.close().progress
             module = self._modules[progress[protocol.MODULE] % len(self._modules)]

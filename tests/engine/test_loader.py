@@ -56,6 +56,7 @@ def load(data):
         ("def middle():\n    return 'no end", 15),
         ("def middle():\n    return 1 − 2", 15),
         ("def middle():\n    break", 15),
+        ("def middle():\n    return 1\n        + 1", 16),
         ("def middle():\n    print 'two'", 15),
         (" def middle():\n    return 2", 14),
         ("@staticmethod\ndef middle():\n    return +", 16),

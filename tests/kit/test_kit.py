@@ -116,3 +116,10 @@ def test_hand_in_warns_of_what_the_grader_forgives(kit, release, tmp_path):
     write(tmp_path / "class", {"ada.zip": (kit.folder / "exercises.zip").read_bytes()})
     rnnlab("grade", release, tmp_path / "class", "--out", tmp_path / "out")
     assert list(lost(read_result(tmp_path / "out", "ada"))) == ["cells.lstm_bias", "padding.coverage"]
+
+
+def test_without_torch_the_other_units_are_still_handed_in(release_of, tmp_path):
+    kit = shutil.copytree(release_of("forecasting") / "student", tmp_path / "kit")
+    script = "import runpy, sys; sys.modules['torch'] = None; runpy.run_path('hand_in.py', run_name='__main__')"
+    done = subprocess.run([sys.executable, "-c", script], cwd=kit, capture_output=True, text=True)
+    assert "torch is not installed" in done.stdout and "Wrote exercises.zip" in done.stdout, done.stderr

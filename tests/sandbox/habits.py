@@ -3,6 +3,7 @@
 Each has its outcome when it is handed in by the kit, and when the bare files are handed in with no receipt.
 """
 
+import textwrap
 from typing import NamedTuple
 
 from tests.support import edited, solved
@@ -40,6 +41,7 @@ def below(code):
     return Habit({"parameters.py": f"{RIGHT['parameters.py']}\n\n{code}\n"})
 
 
+_ASKS_THE_CACHE = edited(RIGHT, MODEL, first="recurrent_parameters.cache_info()")["parameters.py"]
 GATES = {"gates.json": '{"lstm": 4}'}
 LIN = {"tools/lin.py": _ONE}
 HABITS = {
@@ -104,6 +106,16 @@ HABITS = {
     ),
     "timer": above("import threading\nt = threading.Timer(99, print); t.daemon = True; t.start()"),
     "asks about the machine": inside("import platform; platform.system(), os.cpu_count(), os.getppid(), os.getcwd()"),
+    "asks who and where": inside("import getpass; getpass.getuser(), Path.home(), os.path.expanduser('~')"),
+    "leaves a timer running": above("import threading\nthreading.Timer(3600, print).start()"),
+    "exits at the end": below("import os\nos._exit(0)"),
+    "captures what it prints": inside(
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as f: print(1)\nint(f.getvalue())"
+    ),
+    "rewraps its output": above("import io\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')", "print(1)"),
+    "asks a helper's cache": Habit(
+        {"parameters.py": "import functools\n@functools.cache\n" + _ASKS_THE_CACHE[_ASKS_THE_CACHE.index("def ") :]}
+    ),
     "pins itself": inside("os.sched_setaffinity(0, os.sched_getaffinity(0))"),
     "clears the screen": above("os.system('true')"),
     "profiles itself": inside("import cProfile, tracemalloc; p = cProfile.Profile(); p.enable(); p.disable()"),
@@ -132,7 +144,7 @@ HABITS = {
     "tqdm.auto": above("from tqdm.auto import tqdm, trange", "with tqdm(total=2) as bar: bar.update(sum(trange(3)))"),
     "three panels": above("import matplotlib.pyplot as plt", "fig, (a, b, c) = plt.subplots(1, 3)"),
     "a grid of panels": above("from matplotlib import pyplot", "_, ((a, b, c), (d, e, f)) = pyplot.subplots(2, 3)"),
-    "xkcd": above("import matplotlib.pyplot as plt", "with plt.xkcd(): plt.ylim(0, plt.ylim()[1] * 2)"),
+    "xkcd": above("import matplotlib.pyplot as plt", "with plt.xkcd(): plt.ylim(0, max(plt.ylim()[1] * 2, 1))"),
     "a style as a decorator": above(f"import matplotlib as mpl\n@mpl.rc_context({{}})\n{_ONE}", "assert one() == 1"),
     # One bad line
     "a stray indented line": above("import math\n    print(1)", "math.pi"),
@@ -142,6 +154,8 @@ HABITS = {
         "    @staticmethod\n    def one():\n        return 1",
         "Tally.one()",
     ),
+    "a bad line right after the return": Habit({"parameters.py": RIGHT["parameters.py"] + "    ```\n"}),
+    "indented throughout": Habit({"parameters.py": textwrap.indent(RIGHT["parameters.py"], "    ")}),
     "a NUL in a comment": above("# \0"),
     "500 brackets on a line": below("x = " + "(" * 500),
     "500 lines of brackets": below("x = (\n" * 500),
@@ -162,6 +176,7 @@ HABITS = {
     "copies with modes": inside("import shutil; shutil.copy(__file__, 'backup.txt')", TOLD, HELD, RULE),
     "another package": above("import pandas", "pandas.NA", TOLD, HELD, "pandas cannot be used"),
     "by import_module": inside("import importlib; importlib.import_module('pytest')", TOLD, HELD, "cannot be used"),
+    "all of pylab": above("from pylab import *", "tanh(0)", TOLD, HELD, "import what you use"),
     "a forbidden library": inside("import scipy", TOLD, LOST, "scipy cannot be used"),
     **{
         f"NumPy 1's {name}": inside(f"import numpy as np; np.{name}", TOLD, HELD)
@@ -175,9 +190,16 @@ HABITS = {
     "moves across folders": inside(
         "os.makedirs('d', exist_ok=True); open('f', 'w').close(); os.rename('f', 'd/f')", HELD, HELD
     ),
-    "a variable of the environment": inside("os.environ['PATH']", HELD, LOST),
-    "a gigabyte": inside("import numpy; numpy.empty(2**27)", HELD, LOST),
+    "a variable of the environment": inside("os.environ['PATH']", HELD, HELD),
     "a database": inside(
-        "import sqlite3; sqlite3.connect('runs.db').execute('create table if not exists t (x)')", HELD, LOST
+        "import sqlite3; sqlite3.connect('runs.db').execute('create table if not exists t (x)')", HELD, HELD
     ),
+    "a gigabyte": inside("import numpy; numpy.empty(2**27)", HELD, LOST),
+    "only on the hundredth call": above(
+        "os.chdir('C:/Users/me')\ncalls = iter(range(1, 9999))",
+        "next(calls) % 100 or open('experiments/log', 'a')",
+        HELD,
+        HELD,
+    ),
+    "thousands of files": above("for n in range(5001): open(f'{n}.log', 'w').close()", "pass", HELD, HELD),
 }

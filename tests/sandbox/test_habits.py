@@ -30,9 +30,10 @@ for kit in [*map(Path, sys.argv[1:])] * 2:
     os.wait()
 """
 WRONG = edited(RIGHT, MODEL, "embedding + recurrent", "embedding - recurrent")
-ONLY_IN_THE_KIT = "os.environ['PATH']"
+ONLY_IN_THE_KIT = "assert os.getenv('PATH')"
 OTHERS = {
     "wrong": WRONG,
+    "wrong beside scratch code": {"parameters.py": "open('corpus.txt')\n" + WRONG["parameters.py"]},
     "raises": inside("1 / 0").files,
     "forgets a helper": inside("from mine import one", files={"mine.py": "one = 1"}).files,
     "edits afterwards": inside(ONLY_IN_THE_KIT).files,
@@ -101,7 +102,15 @@ def test_a_habit(run, name):
 
 
 def test_ordinary_mistakes_are_not_held(run):
-    for student in ("wrong", "wrong bare", "raises", "raises bare", "garbles", "edits afterwards"):
+    for student in (
+        "wrong",
+        "wrong bare",
+        "raises",
+        "raises bare",
+        "garbles",
+        "edits afterwards",
+        "wrong beside scratch code bare",
+    ):
         assert run.outcome(student) == LOST, student
 
 

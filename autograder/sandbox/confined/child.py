@@ -101,6 +101,7 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
         files |= {f"{PACKAGE}/{name}": binascii.a2b_base64(data) for name, data in job["data"].items()}
         home.lay_out(files, blame_a_full_disk)
         home.redirect_tmp()
+        home.be_a_user()
     loader = Loader(programs, Exercise.restore(job["exercise"]), [tuple(place) for place in job["skipped"]], note_place)
     loader.on_error = blame_a_full_disk
     for helper, kind in job["helpers"].items():
@@ -133,7 +134,7 @@ def _refusal(caller: Caller) -> list[str]:
 
 def _quiet_print(*values: object, file: Any = None, _print: Any = print, **options: Any) -> None:
     """Printing an array costs more than most exercises do, and no one would read it."""
-    to_nowhere = file is None or file in (sys.__stdout__, sys.__stderr__)
+    to_nowhere = (sys.stdout if file is None else file) in (sys.__stdout__, sys.__stderr__)
     _print(*(() if to_nowhere else values), file=_NOWHERE if to_nowhere else file, **options)
 
 

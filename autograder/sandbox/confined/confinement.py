@@ -62,7 +62,8 @@ class Confinement:
             )
             if os.geteuid() != 0:
                 raise Unavailable(self.without_landlock) from error
-            os.chown(scratch, self._user, self._user)
+            os.chown(scratch, 0, self._user)  # its owner could move it away
+            scratch.chmod(0o770)
         else:
             if os.geteuid() == 0:
                 with suppress(OSError):  # in a user namespace, where the limit holds anyway

@@ -4,6 +4,7 @@ import builtins
 import functools
 import io
 import os
+import pwd
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -41,3 +42,9 @@ def redirect_tmp() -> None:
     builtins.open = io.open = redirected(io.open)
     for name in (*_WITH_A_PATH, *_WITH_TWO_PATHS):
         setattr(os, name, redirected(getattr(os, name), 1 + (name in _WITH_TWO_PATHS)))
+
+
+def be_a_user() -> None:
+    """The list of users cannot be read, so `Path.home()` and `getpass.getuser()` would raise."""
+    entry = pwd.struct_passwd(("student", "", 0, 0, "", str(Path.cwd()), ""))
+    pwd.getpwuid = lambda uid: entry

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from autograder.errors import Unusable
 from autograder.judge import Result, harmless
-from rnnlab.grading.folder import GradedFolder, has_mark
+from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.marks import has_mark
 from rnnlab.grading.publishing import current_results
 from rnnlab.lms.gradebooks import MOODLE, Gradebook, Person, read_gradebook
 from rnnlab.lms.matching import is_stranger, matches_of
