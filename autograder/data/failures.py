@@ -44,3 +44,4 @@ class Failure:
     should_raise: str = ""
     frames: list[Frame] = field(default_factory=list)  # outermost first
     detail: str = ""
+    reproduce: str = ""  # Python that, run in the kit's folder, raises on this code and passes on right code

@@ -47,6 +47,7 @@ def dump_result(result: Result) -> bytes:
             stored_check["passed"] = check.passed
             stored_check["message"] = wording.message(check.failure) if check.failure else ""
             stored_check["input"] = wording.call(check.failure.call) if check.failure else ""
+            stored_check["reproduce"] = stored_check["failure"].pop("reproduce") if check.failure else ""
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 
@@ -56,11 +57,16 @@ def load_result(data: bytes) -> Result | None:
         stored = msgspec.json.decode(data)
         if stored["format"] > RESULT_FORMAT:
             raise LaterFormat
-        return msgspec.convert(
-            _from_format_1(stored) if stored["format"] == 1 else stored, Result, dec_hook=_exercise_id
-        )
+        fields = _from_format_1(stored) if stored["format"] == 1 else _from_format_2(stored)
+        return msgspec.convert(fields, Result, dec_hook=_exercise_id)
     except (msgspec.DecodeError, KeyError, TypeError, AttributeError):
         return None
+
+
+def _from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
+    for check in (check for exercise in stored["exercises"] for check in exercise["checks"] if check["failure"]):
+        check["failure"]["reproduce"] = check.get("reproduce", "")
+    return stored
 
 
 def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
