@@ -47,7 +47,7 @@ def dump_result(result: Result) -> bytes:
             stored_check["passed"] = check.passed
             stored_check["message"] = wording.message(check.failure) if check.failure else ""
             stored_check["input"] = wording.call(check.failure.call) if check.failure else ""
-            stored_check["reproduce"] = stored_check["failure"].pop("reproduce") if check.failure else ""
+            stored_check["reproduce"] = stored_check["failure"].pop("reproduce", "") if check.failure else ""
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
 
 
