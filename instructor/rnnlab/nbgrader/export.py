@@ -12,7 +12,7 @@ from autograder.errors import Unusable
 from autograder.judge import EARLIER_RELEASE, Release, harmless, open_release
 from rnnlab.nbgrader.assignment import Assignment, ours
 from rnnlab.nbgrader.gradebook import grades_of
-from rnnlab.nbgrader.history import History, stored_result
+from rnnlab.nbgrader.history import HistoryFolder, stored_result
 from rnnlab.nbgrader.review import open_doubts, out_of_date
 from rnnlab.pages.text import counted
 from rnnlab.releasing.workbooks import graded_cell_id
@@ -86,7 +86,7 @@ def _why_held(
     release: Release,
     grades: Mapping[tuple[str, str], Grade],
 ) -> str:
-    record, result = History(assignment, student).record, stored_result(assignment.result_file(student))
+    record, result = HistoryFolder(assignment, student).record, stored_result(assignment.result_file(student))
     exercises = set(map(graded_cell_id, release.manifest.points))
     automatic = [grade for (_, name), grade in grades.items() if name in exercises and grade.manual_score is None]
     if assignment.folder("submitted", student).is_dir() and (

@@ -47,7 +47,7 @@ class Work:
         return _fingerprint(answer or self.handed_in)  # a task has no answer of its own
 
 
-class Version(msgspec.Struct):
+class GradedVersion(msgspec.Struct):
     work: str  # a digest of the code, the answers and the time of handing in
     late: bool
     answered: dict[str, list[str]]  # grade ids, by workbook
@@ -62,11 +62,11 @@ class CellRecord(msgspec.Struct):
 class Record(msgspec.Struct):
     handed_in: str = ""  # a digest of the folder in submitted/, once all its workbooks are graded
     seconds_late: float = 0.0
-    versions: list[Version] = []
+    versions: list[GradedVersion] = []
     cells: dict[str, dict[str, CellRecord]] = {}  # by workbook and grade id
 
 
-class History:
+class HistoryFolder:
     def __init__(self, assignment: Assignment, student: str) -> None:
         self.folder = assignment.home / "history" / student
         self._file = self.folder / "record.json"
@@ -80,7 +80,7 @@ class History:
     def keep(self, work: Work, late: bool, grades: Mapping[tuple[str, str], Grade]) -> None:
         """Keep this work. `grades` are the gradebook's until now, which stay with the version that earned them."""
         versions = self.record.versions
-        version = Version(_fingerprint([work.code, work.answers, str(work.timestamp)]), late, work.answered)
+        version = GradedVersion(_fingerprint([work.code, work.answers, str(work.timestamp)]), late, work.answered)
         if versions and versions[-1].work != version.work:
             marks = {"/".join(key): {kind: getattr(each, kind) for kind in _MARKS} for key, each in grades.items()}
             write_file(self.folder / str(len(versions)) / "marks.json", _json(marks))
@@ -93,7 +93,7 @@ class History:
         write_file(folder / "answers.json", _json(work.answers))
         write_file(folder / "result.json", dump_result(work.result))
 
-    def earlier(self) -> list[tuple[int, Version, Result]]:
+    def earlier(self) -> list[tuple[int, GradedVersion, Result]]:
         """The versions before the present one, by number."""
         numbered = enumerate(self.record.versions[:-1], 1)
         found = [(number, each, stored_result(self.folder / str(number) / "result.json")) for number, each in numbered]

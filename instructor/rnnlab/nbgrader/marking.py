@@ -37,7 +37,15 @@ from rnnlab.nbgrader.cells import Notebook, require_points
 from rnnlab.nbgrader.generate import read_notebooks
 from rnnlab.nbgrader.gradebook import Book, grades_of
 from rnnlab.nbgrader.handed_in import own_files
-from rnnlab.nbgrader.history import History, Record, Work, answer_texts, code_of, folder_fingerprint, stored_result
+from rnnlab.nbgrader.history import (
+    HistoryFolder,
+    Record,
+    Work,
+    answer_texts,
+    code_of,
+    folder_fingerprint,
+    stored_result,
+)
 from rnnlab.nbgrader.marked import marked
 from rnnlab.nbgrader.others import ConfinedAutograde
 from rnnlab.nbgrader.rebuild import Workbook, rebuild_all
@@ -106,7 +114,7 @@ class AssignmentRun:
         if self.converter.force or not all(map(Path.exists, self._outputs(student).values())):
             return True
         try:
-            record = History(self.assignment, student).record
+            record = HistoryFolder(self.assignment, student).record
             if out_of_date(self.assignment, student, record, gradebook):
                 return True
         except (Unusable, OSError):
@@ -149,7 +157,7 @@ class AssignmentRun:
     def _finish(self, result: Result, code: dict[str, bytes], book: Book) -> None:
         student, converter = result.student, self.converter
         submitted, autograded = (self.assignment.folder(step, student) for step in ("submitted", "autograded"))
-        files, history = own_files(submitted), History(self.assignment, student)
+        files, history = own_files(submitted), HistoryFolder(self.assignment, student)
         rebuilt = rebuild_all(self.workbooks, submitted, files)
         pages = {name: rebuilt[name] for name in self.names}
         answers = {name: answer_texts(page.cells) for name, page in rebuilt.items()}

@@ -9,13 +9,13 @@ from nbgrader.api import Grade, Gradebook, MissingEntry
 from autograder.errors import Unusable
 from autograder.judge import Result
 from rnnlab.nbgrader.assignment import Assignment
-from rnnlab.nbgrader.history import CellRecord, History, Record, Work, folder_fingerprint
+from rnnlab.nbgrader.history import CellRecord, HistoryFolder, Record, Work, folder_fingerprint
 from rnnlab.releasing.workbooks import graded_cell_id
 
 Doubts = dict[str, list[str]]  # causes, by grade id
 
 
-def review_all(work: Work, history: History, grades: Mapping[tuple[str, str], Grade], penalised: bool) -> None:
+def review_all(work: Work, history: HistoryFolder, grades: Mapping[tuple[str, str], Grade], penalised: bool) -> None:
     """Flag those of these grades that need a marker, and note why in the record. `work` is the latest version."""
     of_exercises = _exercise_doubts(work.result, history, penalised)
     for (workbook, name), grade in grades.items():
@@ -26,7 +26,7 @@ def review_all(work: Work, history: History, grades: Mapping[tuple[str, str], Gr
         cells[name] = _review(grade, work.grounds(workbook, name), doubts, cells.get(name))
 
 
-def _exercise_doubts(result: Result, history: History, penalised: bool) -> Doubts:
+def _exercise_doubts(result: Result, history: HistoryFolder, penalised: bool) -> Doubts:
     """The engine's holds, and what a new version has lost against an earlier one."""
     doubts: Doubts = defaultdict(list)
     everything = [each.name for each in result.exercises]
@@ -56,7 +56,7 @@ def _exercise_doubts(result: Result, history: History, penalised: bool) -> Doubt
     return doubts
 
 
-def _answer_doubts(workbook: str, history: History) -> Doubts:
+def _answer_doubts(workbook: str, history: HistoryFolder) -> Doubts:
     """The questions that were answered once, and are blank now."""
     *earlier, now = history.record.versions
     return {

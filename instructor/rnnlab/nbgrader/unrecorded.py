@@ -9,7 +9,15 @@ from rnnlab.files import read_tree
 from rnnlab.nbgrader.assignment import Assignment
 from rnnlab.nbgrader.generate import read_notebooks
 from rnnlab.nbgrader.gradebook import grades_of
-from rnnlab.nbgrader.history import CellRecord, History, Work, answer_texts, code_of, folder_fingerprint, stored_result
+from rnnlab.nbgrader.history import (
+    CellRecord,
+    HistoryFolder,
+    Work,
+    answer_texts,
+    code_of,
+    folder_fingerprint,
+    stored_result,
+)
 from rnnlab.nbgrader.rebuild import Workbook
 from rnnlab.nbgrader.review import timestamp
 
@@ -17,7 +25,7 @@ from rnnlab.nbgrader.review import timestamp
 def keep_unrecorded(
     assignment: Assignment, student: str, release: Release, workbooks: Mapping[str, Workbook], gradebook: Gradebook
 ) -> None:
-    history = History(assignment, student)
+    history = HistoryFolder(assignment, student)
     if history.record.versions or not (result := stored_result(assignment.result_file(student))):
         return
     if not (grades := grades_of(gradebook, assignment.name, student)):
