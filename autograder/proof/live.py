@@ -64,7 +64,8 @@ class Live:
         import_unit(self.course, unit)
         exercises = {exercise.name: exercise for exercise in describe_exercises(self.course, unit)}
         exercise = exercises[name]
-        student = self._session(exercise, find_modules(self.files, exercises).files, self.skips)
+        modules = find_modules(self.files, exercises)
+        student = self._session(exercise, modules.files, self.skips, modules.data)
         with closing(student), closing(self._session(exercise, self.course.solution_files(), Skips())) as reference:
             stops: list[Stop] = []
 
@@ -90,11 +91,13 @@ class Live:
                 message = "\n".join(wording.evidence(with_call(exercise, failed)))
                 raise pytest.fail.Exception(message, pytrace=False) from None
 
-    def _session(self, exercise: Exercise, files: dict[str, bytes], skips: Skips) -> Confined:
+    def _session(
+        self, exercise: Exercise, files: dict[str, bytes], skips: Skips, data: dict[str, bytes] | None = None
+    ) -> Confined:
         programs = compile_confined(self.compiler, files | self.course.given_files(exercise.unit))
 
         def start() -> Confined:
-            return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise, skips.places)
+            return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise, skips.places, data=data)
 
         if stop := attempt(exercise.unit, [], start, skips).stop:  # this also finds the top-level code that hangs
             pytest.fail(stop.reason, pytrace=False)

@@ -28,6 +28,14 @@ def test_a_submission_is_confined_and_its_pytest_files_are_not_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_submission_can_read_its_own_files(tmp_path):
+    reads = "import pathlib; assert pathlib.Path(__file__).with_name('gates.json').read_text() == '4'"
+    files = edited(solved(["parameters"]), "parameters.model_parameters", first=reads)
+    write(tmp_path / "exercises", files | {"gates.json": "4"})
+    done = live("--submission", tmp_path, "-k", "model and public", "-x")
+    assert (done.returncode, " passed" in done.stdout) == (0, True), done.stdout
+
+
 def test_k_takes_an_exercises_name_and_a_wrong_path_is_one_message(tmp_path):
     assert "test_layer_ratios" in live("-k", "recurrent_parameters", "--collect-only").stdout
     done = live("--submission", tmp_path / "missing")
