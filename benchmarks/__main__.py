@@ -18,6 +18,7 @@ from benchmarks.measure import Cost, measure, median
 from benchmarks.peers import Peers, gradebook_scores, tool
 from benchmarks.synthetic_class import Modules, synthetic_class
 from rnnlab.files import read_tree, write_tree
+from rnnlab.nbgrader.accounts import NO_STUDENTS
 
 RNNLAB = tool("rnnlab")
 
@@ -28,6 +29,7 @@ def main(
     others: Annotated[int, typer.Option(help="The first so many, for Otter and plain pytest.")] = 5,
     seed: int = 0,
 ) -> None:
+    os.environ[NO_STUDENTS] = "1"  # the course is a made-up one, so the clone may stay open to other accounts
     with tempfile.TemporaryDirectory() as scratch:
         _Benchmark(Path(scratch), students, seed).run(nbgrader, others)
 
@@ -39,9 +41,8 @@ class _Benchmark:
             f"{cores()} cores;", ", ".join(f"{name} {version(name)}" for name in ("nbgrader", "otter-grader", "pytest"))
         )
         print("\n| command | submissions | wall s | CPU s | peak MB |\n|---|--:|--:|--:|--:|")
-        self.releasing = _row(
-            "`rnnlab release`", 0, median(lambda n: measure([RNNLAB, "release", folder / f"release{n}"]), 3)
-        )
+        releasing = median(lambda n: measure([RNNLAB, "release", folder / f"release{n}", "--seed", 0]), 3)
+        self.releasing = _row("`rnnlab release`", 0, releasing)
         self.students = synthetic_class(self.release, size, seed)
 
     def first(self, count: int) -> dict[str, Modules]:
