@@ -26,7 +26,7 @@ app = typer.Typer(
 
 
 ReleaseFolder = Annotated[Path, Argument(help="A folder made by `rnnlab release`.")]
-TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for each exercise.")]
+TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for one call of a student's function.")]
 MemoryLimit = Annotated[int, Option(min=64, max=2**20, help="Megabytes for each exercise.")]
 Trust = Annotated[bool, Option("--trust-submissions", help="Run the code unconfined. Only for code of your own.")]
 MaxSize = Annotated[int, Option(min=1, help="Megabytes in one submission.")]
