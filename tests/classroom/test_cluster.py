@@ -18,7 +18,7 @@ from autograder.errors import Unusable
 from autograder.judge import Job, Setup
 from rnnlab.grading import cluster_worker
 from rnnlab.grading.cluster import ClusterJudges
-from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, write
+from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, wait_for, write
 
 
 def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_release, tmp_path):
@@ -66,14 +66,6 @@ def cluster(tmp_path):
         yield cluster
 
 
-def until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.04)
-    pytest.fail("it never happened")
-
-
 def test_a_killed_client_leaves_no_answers_on_old_workers_or_new_ones(release_of, cluster, tmp_path, monkeypatch):
     def answers():
         return [folder for folder, _, files in os.walk(tmp_path / "dask") if "hidden.zip" in files]
@@ -82,9 +74,9 @@ def test_a_killed_client_leaves_no_answers_on_old_workers_or_new_ones(release_of
     write(tmp_path / "class/ada", solved())
     call = "grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out", "--cluster"
     with subprocess.Popen([sys.executable, "-m", "rnnlab", *call, cluster.scheduler_address]) as client:
-        until(answers)
+        wait_for(answers)
         client.kill()
-    until(lambda: not answers() and not cluster.scheduler.tasks)
+    wait_for(lambda: not answers() and not cluster.scheduler.tasks)
     cluster.scale(2)
     cluster.wait_for_workers(2)
     assert not answers()
@@ -106,7 +98,7 @@ def test_a_worker_that_fails_the_proof_marks_no_one_and_none_left_is_said(releas
         assert all(each.score == each.max_score for each in judges.run(job).exercises)
     with closing(ClusterJudges(cluster.scheduler_address, setup, 1)) as judges:
         cluster.scale(0)
-        until(lambda: not cluster.scheduler.workers)
+        wait_for(lambda: not cluster.scheduler.workers)
         with dask.config.set({"distributed.comm.timeouts.connect": "1s"}), pytest.raises(Unusable, match="no worker"):
             judges.run(job)
     assert "no worker left. Waiting 1 s" in capsys.readouterr().err

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -29,7 +28,7 @@ from tests.classroom.samples import (
     rows,
     scores,
 )
-from tests.support import processes_marked, read_result, rnnlab, snapshot, write
+from tests.support import processes_marked, read_result, rnnlab, snapshot, wait_for, write
 
 CLASS = {"ada/parameters.py": RIGHT, "bo/parameters.py": HALF, "cy.pdf": "%PDF"}
 BOOK = "Student,ID,SIS Login ID,RNNs (8)\nPoints Possible,,,8\nA,1,ada,\nB,2,bo,\n"
@@ -166,14 +165,6 @@ def test_a_disk_that_fills_at_any_write_costs_nothing(grade, corrected, tmp_path
         grade(source, out)
         assert snapshot(out) == whole
     assert room >= 10
-
-
-def wait_for(condition):
-    for _ in range(6000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks for processes in /proc")

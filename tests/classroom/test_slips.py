@@ -19,8 +19,7 @@ from rnnlab.grading.folder import GradedFolder
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import find_submissions
 from tests.classroom.samples import CARELESS, HALF, LAYER, MODEL, RIGHT, grades, held, override, page_text, scores
-from tests.classroom.test_instructors_day import wait_for
-from tests.support import ROOT, snapshot, write
+from tests.support import ROOT, snapshot, wait_for, write
 
 CLASS = {"ada/parameters.py": RIGHT, "bo/parameters.py": HALF, "007/parameters.py": CARELESS, "Zoë.pdf": "%PDF"}
 SCORES = {"007": 3.5, "ada": 8, "bo": 4, "Zoë": None}
