@@ -1,8 +1,9 @@
 """The engine's one door for grading. The judges hold the answers, and never run a student's code.
 
-release = open_release(path)
-with closing(LocalJudges(Setup(str(release.private)), cores())) as judges:
-    result = result_of("ada", release, find_modules(files, release.manifest.points), judges)
+Example:
+    release = open_release(path)
+    with closing(LocalJudges(Setup(str(release.private)), cores())) as judges:
+        result = result_of("ada", release, find_modules(files, release.manifest.points), judges)
 """
 
 from autograder.data.bank import HIDDEN, PUBLIC

@@ -1,7 +1,8 @@
 """The engine's one door for releasing. It runs the course's own code, and trusts it.
 
-proof = prove(Plan(root, units, seed), track)  # on a copy of the files that will be shipped
-seal(private_folder, proof.points, seed)  # once proof.banks and the course's files have been written there
+Example:
+    proof = prove(Plan(root, units, seed), track, scratch)  # on a copy of the files that will be shipped
+    seal(private_folder, proof.points, seed)  # once proof.banks and the course's files have been written there
 """
 
 from pathlib import Path

@@ -1,6 +1,7 @@
 """Proves or mutates the units of a course side by side, each in an interpreter of its own."""
 
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -50,9 +51,9 @@ class MutantOutcome(NamedTuple):
     status: Status
 
 
-def prove(plan: Plan, track: Track) -> Proof:
-    """Raises Unusable if the proof fails."""
-    proofs = _for_each_unit("autograder.proof.unit", "Proving the units", plan, track)
+def prove(plan: Plan, track: Track, scratch: Path) -> Proof:
+    """Raises Unusable if the proof fails. The seed and the hidden cases are left in `scratch`."""
+    proofs = _for_each_unit("autograder.proof.unit", "Proving the units", plan, track, scratch)
     index = [Exercise.restore(exercise) for proof in proofs for exercise in proof["exercises"]]
     banks = {
         kind: pack_bank({"index": index} | {name: part for proof in proofs for name, part in proof[kind].items()})
@@ -63,16 +64,16 @@ def prove(plan: Plan, track: Track) -> Proof:
     return Proof({each.name: each.points for each in index}, banks, **counts, stale=stale, remarks=remarks)
 
 
-def prove_kit(kit: Path) -> None:
+def prove_kit(kit: Path, scratch: Path) -> None:
     """Raises Unusable if a public check cannot run on the files of this folder."""
-    with tempfile.TemporaryDirectory() as scratch:
-        if fault := _run("autograder.proof.finished_kit", "Proving the kit", [kit], Path(scratch, "kit")):
-            raise Unusable(f"Proving the kit failed, and nothing was written. {fault}")
+    if fault := _run("autograder.proof.finished_kit", "Proving the kit", [kit], scratch):
+        raise Unusable(f"Proving the kit failed, and nothing was written. {fault}")
 
 
 def mark_mutants(course: Course, units: list[str], seed: int, track: Track) -> dict[str, list[MutantOutcome]]:
     plan = Plan(str(course.root), units, seed)
-    found = _for_each_unit("autograder.proof.mutation", "Marking the mutants", plan, track)
+    with tempfile.TemporaryDirectory() as scratch:
+        found = _for_each_unit("autograder.proof.mutation", "Marking the mutants", plan, track, Path(scratch))
     return {
         unit: [
             MutantOutcome(ExerciseId.of(unit, name), line, before, after, Status(status))
@@ -82,34 +83,34 @@ def mark_mutants(course: Course, units: list[str], seed: int, track: Track) -> d
     }
 
 
-def _for_each_unit(module: str, description: str, plan: Plan, track: Track) -> list[dict[str, Any]]:
+def _for_each_unit(module: str, description: str, plan: Plan, track: Track, scratch: Path) -> list[dict[str, Any]]:
     """`module` ends in `autograder.proof.unit.serve`."""
 
     def run(unit: str) -> dict[str, Any]:
-        outcome = json.loads(_run(module, f"{description}, in {unit},", [stored, unit], Path(scratch, unit)))
+        outcome = json.loads(_run(module, f"{description}, in {unit},", [stored, unit], scratch))
         if "failure" in outcome:
             raise Unusable(f"{description} failed, and nothing was written. {outcome['failure']}")
         return outcome
 
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(fresh_python.cores()) as pool:
-        stored = Path(scratch, "plan.json")  # a command line would show the seed to every account
+    with ThreadPoolExecutor(fresh_python.cores()) as pool:
+        stored = scratch / "plan.json"  # a command line would show the seed to every account
         stored.write_bytes(to_json(plan))
         return list(track(pool.map(run, plan.units), description, len(plan.units)))
 
 
 def _run(module: str, description: str, arguments: list[object], scratch: Path) -> str:
     """What the module writes to the file that its last argument names."""
-    scratch.mkdir()
+    outcome = Path(tempfile.mkdtemp(dir=scratch), "outcome")
     process = fresh_python.start(
         module,
         *arguments,
-        scratch / "outcome",
-        env={"HYPOTHESIS_STORAGE_DIRECTORY": str(scratch)},
+        outcome,
+        env={"HYPOTHESIS_STORAGE_DIRECTORY": os.devnull},  # it would keep the constants of the reference
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
     )
     complaint = process.communicate()[1].decode(errors="replace")
-    if process.returncode or not (scratch / "outcome").exists():
+    if process.returncode or not outcome.exists():
         raise GraderFault(f"{description} broke down:\n{complaint[-2000:]}")
-    return (scratch / "outcome").read_text("utf-8")
+    return outcome.read_text("utf-8")

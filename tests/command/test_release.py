@@ -1,6 +1,7 @@
 """Releasing, editing a copy of the course, and refusing what cannot be used."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import pytest
 
 from autograder.data.bank import Bank
-from tests.support import ROOT, edited, lost, read_result, rnnlab, snapshot, solved, write
+from tests.support import ROOT, edited, lost, processes_marked, read_result, rnnlab, snapshot, solved, wait_for, write
 
 HIDDEN = "grading_tests/hidden/test_parameters.py"
 MISTAKES = "grading_tests/mistakes/parameters.py"
@@ -132,6 +133,19 @@ def test_cases_from_keeps_the_cases_of_format_1(tmp_path):
         assert [check.calls for check in then.checks(name)] == [check.calls for check in now.checks(name)]
 
 
+def test_a_release_that_is_killed_in_its_proof_leaves_no_answers(tmp_path):
+    target, temporary = tmp_path / "hw1", write(tmp_path / "tmp", {"keep": ""})
+    command = [sys.executable, "-m", "rnnlab", "release", target, "--units", "parameters"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(temporary)}) as process:
+        wait_for(lambda: any("plan.json" in files for _, _, files in os.walk(tmp_path)))
+        modes = [path.stat().st_mode & 0o077 for path in target.iterdir()]
+        wait_for(lambda: len(processes_marked(temporary)) > 2)  # the third proves the unit, and outlives the command
+        process.kill()
+    wait_for(lambda: not processes_marked(temporary))
+    assert modes == [0]
+    assert sorted(tmp_path.rglob("*")) == [target, temporary, temporary / "keep"]
+
+
 def test_only_release_imports_jupytext():
     code = "import sys, rnnlab.cli, rnnlab.releasing.mutation, rnnlab.releasing.release; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
@@ -139,7 +153,7 @@ def test_only_release_imports_jupytext():
 
 
 def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path):
-    write(tmp_path, {"class/ada/cells.py": "", "taken/thesis.tex": "mine", "file": ""})
+    write(tmp_path, {"class/ada/parameters.py": solved()["parameters.py"], "taken/thesis.tex": "mine", "file": ""})
     (tmp_path / "empty").mkdir()
     for name in ("damaged", "later"):
         shutil.copytree(small_release / "private", tmp_path / name)

@@ -11,7 +11,7 @@ from autograder.errors import Unusable
 from autograder.judge import PUBLIC, ExerciseId, Release, open_release
 from autograder.proof import Course, Plan, Proof, prove, prove_kit, seal
 from rnnlab.built_in import BUILT_IN
-from rnnlab.files import new_folder, require_empty, write_tree, zip_bytes
+from rnnlab.files import new_folder, write_tree, zip_bytes
 from rnnlab.releasing.choosing import choose_units, course_files
 from rnnlab.releasing.kit import kit_files
 from rnnlab.terminal import track
@@ -41,20 +41,20 @@ def make_release(
     course = Course((root or BUILT_IN).resolve())
     old = open_release(cases_from) if cases_from else None
     units = choose_units(course, wanted or (",".join(old.units) if old else None))
-    require_empty(target)
     if seed is None:
         seed = old.manifest.seed if old else secrets.randbits(SEED_BITS)
     shipped = course_files(course, units)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as meanwhile:
-        meanwhile.submit(importlib.import_module, "rnnlab.releasing.workbooks")  # jupytext is slow to import
-        # What is proved is a copy of the very files that grading will have.
-        copy = Path(scratch, "course").resolve()
-        write_tree(copy, shipped)
-        originals = (str(BUILT_IN), *([str(old.course.root)] if old else []))
-        proof = prove(Plan(str(copy), units, seed, str(old.private) if old else "", originals), track)
-        remarks = [*proof.remarks, *_stale_mistakes(proof, drop_stale_mistakes), *_lost_exercises(proof, old)]
-        kit = _proved_kit(course, units, proof, remarks, copy.with_name("kit"))
     with new_folder(target) as staging:
+        # Inside the staging folder, which is closed to others and is removed even if we are killed.
+        with tempfile.TemporaryDirectory(dir=staging) as folder, ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(importlib.import_module, "rnnlab.releasing.workbooks")  # jupytext is slow to import
+            scratch = Path(folder).resolve()
+            copy = scratch / "course"  # what is proved is a copy of the very files that grading will have
+            write_tree(copy, shipped)
+            originals = (str(BUILT_IN), *([str(old.course.root)] if old else []))
+            proof = prove(Plan(str(copy), units, seed, str(old.private) if old else "", originals), track, scratch)
+            remarks = [*proof.remarks, *_stale_mistakes(proof, drop_stale_mistakes), *_lost_exercises(proof, old)]
+            kit = _proved_kit(course, units, proof, remarks, scratch)
         private = staging / "private"
         private.mkdir(mode=0o700)
         write_tree(private, {f"{kind}.zip": bank for kind, bank in proof.banks.items()})
@@ -71,9 +71,9 @@ def _proved_kit(course: Course, units: list[str], proof: Proof, remarks: list[st
     from rnnlab.releasing.workbooks import notebooks
 
     kit = kit_files(course, units) | {"grading_tests/recorded.zip": proof.banks[PUBLIC]}
-    write_tree(scratch, kit)
+    write_tree(scratch / "kit", kit)
     with ThreadPoolExecutor(1) as meanwhile:
-        replaying = meanwhile.submit(prove_kit, scratch)
+        replaying = meanwhile.submit(prove_kit, scratch / "kit", scratch)
         kit |= notebooks(course, proof.points, remarks)
         prove_no_leak(course, units, kit)
         replaying.result()
