@@ -1,0 +1,1 @@
+"""The exercises: fill in each function, then run pytest."""
