@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import zipfile
 
 import pytest
@@ -29,7 +28,8 @@ def run(wheel):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", home / "env"], check=True)
     install = [sys.executable, "-m", "pip", "--python", home / "env/bin/python", "install", "--no-deps", "-q", wheel]
     subprocess.run(install, check=True)
-    write(next(home.glob("env/lib/*/site-packages")), {"borrowed.pth": sysconfig.get_path("purelib")} | OTHER_PROJECT)
+    libraries = "\n".join(folder for folder in sys.path if folder.endswith("-packages"))
+    write(next(home.glob("env/lib/*/site-packages")), {"borrowed.pth": libraries} | OTHER_PROJECT)
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
     def command(program, *arguments, status=0, cwd=home):
