@@ -1,29 +1,61 @@
 import fcntl
 import os
 import shutil
+import subprocess
+import sys
 
 import hypothesis
 import pytest
 
-from tests.support import SMALL, rnnlab
+from tests.support import ROOT, SMALL
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # beside another worker, its threads only spin
+
+# These start first, so that no worker is left alone with one of them at the end.
+SLOWEST = ("test_course.py", "test_workbooks.py", "test_rough_class.py", "test_term.py", "test_habits.py")
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would go by the number of tests in a file
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
 
 
 @pytest.fixture(scope="session")
-def release_of(tmp_path_factory):
-    """Releases a set of units once, however many pytest workers ask for it. Tests do not change what they get."""
+def shared(tmp_path_factory):
+    """A folder for all of this run's workers."""
     base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def with_shared_proofs(shared):
+    """Runs a command that releases the built-in course with seed 0, and returns what it printed."""
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "tests.shared_proofs", shared, *arguments]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def release_of(shared, with_shared_proofs):
+    """Releases a set of units once, however many pytest workers ask for it. Tests do not change what they get."""
 
     def released(units):
         folder = shared / f"release-{units}"
         with (shared / f"release-{units}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
-                done = rnnlab("release", folder, "--units", units, "--seed", 0)
-                (shared / f"release-{units}.txt").write_text(done.stdout)
+                said = with_shared_proofs("release", folder, "--units", units, "--seed", "0")
+                (shared / f"release-{units}.txt").write_text(said)
         return folder
 
     return released
