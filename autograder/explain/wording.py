@@ -3,14 +3,19 @@
 What stands between backticks is code.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from autograder.data.failures import Failure, FailureKind, ShownCall
 from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
+from autograder.data.listings import Listing
 from autograder.data.results import ExerciseResult, Result
+from autograder.data.text import harmless
+from autograder.explain import excerpts
 
 ONE_LINE = 72  # the longest call that is not broken into its arguments
+TEXT_WIDTH = 100
+SEE_IT_AGAIN = "To see it again, run this in your kit's folder"
 
 _OUTCOMES = {
     FailureKind.WRONG_VALUE: "expected {0.expected}{at}, got {0.got}",
@@ -66,9 +71,10 @@ def follow_through(helpers: Sequence[ExerciseId]) -> str:
     )
 
 
-def charged_here(helper: ExerciseId, callers: Sequence[ExerciseId]) -> str:
+def charged_here(helper: ExerciseId, callers: Sequence[ExerciseId], only: bool = True) -> str:
     verbs = "calls it, and was" if len(callers) == 1 else "call it, and were"
-    return f"Charged only here: your {functions(callers)} {verbs} marked with a correct `{helper.function}`."
+    lead = "Charged only here: your" if only else "Your"
+    return f"{lead} {functions(callers)} {verbs} marked with a correct `{helper.function}`."
 
 
 def charged_elsewhere(exercises: Sequence[ExerciseId]) -> str:
@@ -77,8 +83,9 @@ def charged_elsewhere(exercises: Sequence[ExerciseId]) -> str:
     )
 
 
-def shared_slip(others: Sequence[ExerciseId]) -> str:
-    return f"Charged only here: the same slip was mended before marking your {functions(others)}."
+def shared_slip(others: Sequence[ExerciseId], only: bool = True) -> str:
+    lead = "Charged only here: the" if only else "The"
+    return f"{lead} same slip was mended before marking your {functions(others)}."
 
 
 def near_miss(exercise: ExerciseResult) -> str:
@@ -110,19 +117,79 @@ def why_not_graded(result: Result) -> str:
     return "the grader failed, which is no fault of yours" if first.ground is Ground.GRADER_FAULT else first.cause
 
 
-def as_text(exercise: ExerciseResult) -> Iterator[str]:
-    """All the feedback on an exercise, line by line."""
+def charges(exercise: ExerciseResult, exercises: Sequence[ExerciseResult]) -> list[str]:
+    """Where this exercise was spared a mistake that another pays for, and where it pays for others."""
+    said = [follow_through(exercise.follow_through)] if exercise.follow_through else []
+    if exercise.charged_in:
+        said.append(charged_elsewhere(exercise.charged_in))
+    only = _is_charged_only_in(exercise, exercises)
+    if mended := [other.name for other in exercises if exercise.name in other.charged_in]:
+        said.append(shared_slip(mended, only))
+    if callers := [other.name for other in exercises if exercise.name in other.follow_through]:
+        said.append(charged_here(exercise.name, callers, only and not mended))
+    return said
+
+
+def _is_charged_only_in(exercise: ExerciseResult, exercises: Sequence[ExerciseResult]) -> bool:
+    """Any two exercises may share code, so all others that went wrong must be known to do so on other lines."""
+    others = [other for other in exercises if other.name != exercise.name and other.status.went_wrong]
+    apart = (exercise.lines and other.lines and set(exercise.lines).isdisjoint(other.lines) for other in others)
+    return exercise.score < exercise.max_score and all(apart)
+
+
+def caption(listing: Listing) -> str:
+    *others, last = [str(line.number) for line in listing.lines if line.marked] or [""]
+    numbers = f"lines {', '.join(others)} and {last}" if others else f"line {last}"
+    return f"{listing.file}: look at {numbers}" if last else listing.file
+
+
+def snippet(failure: Failure) -> list[str]:
+    """It is shown with no indent and no wrapping, so that it can be pasted."""
+    return [harmless(line) for line in failure.reproduce.rstrip().split("\n")] if failure.reproduce else []
+
+
+def explanation(exercise: ExerciseResult, exercises: Sequence[ExerciseResult] = ()) -> list[str]:
+    """The sentences that come before the code."""
     if exercise.first_failed and not exercise.status.went_wrong:
-        yield f"Not started: {why_not_started(exercise)}"
+        return [harmless(f"Not started: {why_not_started(exercise)}")]
+    return [harmless(said) for said in (exercise.diagnosis, *charges(exercise, exercises)) if said]
+
+
+def code_as_text(listing: Listing, coloured: bool = False) -> list[str]:
+    rows = excerpts.text_rows(listing.lines, TEXT_WIDTH, coloured, among_others=True)
+    return [harmless(caption(listing)), *map(excerpts.as_ansi if coloured else excerpts.as_plain, rows)]
+
+
+def breakdown(exercise: ExerciseResult) -> Iterator[str]:
+    """The checks, and whatever else makes their points add up to the score."""
+    if exercise.first_failed and not exercise.status.went_wrong:
         return
-    if exercise.diagnosis:
-        yield from (exercise.diagnosis, "")
-    if exercise.follow_through:
-        yield from (follow_through(exercise.follow_through), "")
     said: list[str] = []
     for check in exercise.checks:
         points = f" ({check.points * check.passed:.10g} / {check.points:.10g})" if check.points else ""
-        yield f"{'✓' if check.passed else '✗'} {check.title}{points}"
+        yield harmless(f"{'✓' if check.passed else '✗'} {check.title}{points}")
         if check.failure and evidence(check.failure) != said:
             said = evidence(check.failure)
-            yield from (f"    {line}" for line in said)
+            yield from (f"    {harmless(line)}" for line in said)
+    if exercise.near_miss and any(check.points for check in exercise.checks):
+        yield f"+ {near_miss(exercise)}"
+
+
+def first_snippet(exercise: ExerciseResult) -> list[str]:
+    failures = (check.failure for check in exercise.checks if check.failure and exercise.status.went_wrong)
+    return next(filter(None, map(snippet, failures)), [])
+
+
+def as_text(
+    exercise: ExerciseResult, exercises: Sequence[ExerciseResult] = (), coloured: bool = False
+) -> Iterator[str]:
+    """All the feedback on one of these exercises, line by line. The only escapes in it are its own colours."""
+    again = first_snippet(exercise)
+    paragraphs: Iterable[list[str]] = (
+        *([said] for said in explanation(exercise, exercises)),
+        *(code_as_text(listing, coloured) for listing in exercise.listings),
+        list(breakdown(exercise)),
+        again and [f"{SEE_IT_AGAIN}:", "", *again],
+    )
+    for index, paragraph in enumerate(filter(None, paragraphs)):
+        yield from [""] * bool(index) + paragraph

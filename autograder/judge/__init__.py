@@ -15,7 +15,7 @@ from autograder.data.listings import CodeLine, ListedLine, Listing, Repair
 from autograder.data.results import Adjustment, CheckResult, ExerciseResult, Override, Result, total
 from autograder.data.status import Status
 from autograder.data.text import harmless
-from autograder.explain import wording
+from autograder.explain import excerpts, wording
 from autograder.judge.messages import Job, Judgement, Setup
 from autograder.judge.pool import Judges, LocalJudges, digest, prove_installation, result_of, ungraded
 from autograder.judge.release import MANIFEST, Release, open_release

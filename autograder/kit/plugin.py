@@ -108,9 +108,10 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Gen
     if run:
         noisy = [run[report.nodeid].result.name for report in ours if report.capstdout][:FAILURES_IN_FULL]
         printed = {} if watchdog.debugging.is_set() else {name: kit.printed(name) for name in noisy}
-        complete, width = len(run) == len(kit.exercises), config.get_terminal_writer().fullwidth
+        complete, terminal = len(run) == len(kit.exercises), config.get_terminal_writer()
+        coloured = terminal.hasmarkup and terminal.code_highlight
         terminalreporter.write_line("")
-        for line in scoreboard(list(run.values()), kit.notes, complete, width, printed):
+        for line in scoreboard(list(run.values()), kit.notes, complete, terminal.fullwidth, printed, coloured):
             terminalreporter.write_line(
-                line.fit_for(sys.stdout.encoding), **({line.colour: True} if line.colour else {})
+                line.fit_for(sys.stdout.encoding, coloured), **({line.colour: True} if line.colour else {})
             )

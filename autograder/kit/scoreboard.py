@@ -3,28 +3,45 @@
 import itertools
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from autograder.data.failures import FailureKind
+from autograder.data.failures import Failure, FailureKind
 from autograder.data.ids import ExerciseId
+from autograder.data.listings import CodeLine
+from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
-from autograder.data.text import CUT, printable
-from autograder.explain import wording
+from autograder.data.text import CUT, harmless, printable
+from autograder.explain import excerpts, wording
 from autograder.kit.checking import Verdict
 
 BAR = 20
 FAILURES_IN_FULL = 3
-_ASCII = str.maketrans({"━": "#", "─": "-", "✗": "x", "✓": "+", "·": "-", "…": "..."})
+_ASCII = str.maketrans({"│": "|", "━": "#", "─": "-", "✗": "x", "✓": "+", "·": "-", "…": "..."})
 
 
 class Line(NamedTuple):
     text: str
     colour: str = ""  # green, red, yellow or bold
+    code: excerpts.Row = ()  # the text in pieces, if it is the student's code
+    to_paste: bool = False
 
-    def fit_for(self, encoding: str | None) -> str:
-        if (encoding or "").lower().startswith("utf"):
+    def fit_for(self, encoding: str | None, coloured: bool = False) -> str:
+        """Only code is `coloured` here."""
+        unicode = (encoding or "").lower().startswith("utf")
+        if self.code:
+            row = self.code if unicode else [piece._replace(text=_as_wide_in_ascii(piece.text)) for piece in self.code]
+            return excerpts.as_ansi(row) if coloured else excerpts.as_plain(row)
+        if unicode:
             return self.text
+        if self.to_paste:  # inside a string, an escape means the same
+            return self.text.encode("ascii", "backslashreplace").decode()
         return self.text.translate(_ASCII).encode("ascii", "replace").decode()
+
+
+def _as_wide_in_ascii(text: str) -> str:
+    """So that the carets still stand under their place."""
+    return "".join(char if char.isascii() else "|" if char == "│" else "?" * excerpts.columns(char) for char in text)
 
 
 def scoreboard(
@@ -33,6 +50,7 @@ def scoreboard(
     complete: bool,
     width: int = 100,
     printed: Mapping[ExerciseId, str] = {},
+    highlighted: bool = False,
 ) -> Iterator[Line]:
     """`complete` says that these are the verdicts on all of the kit's exercises."""
     failing = [verdict for verdict in verdicts if verdict.result.status.went_wrong]
@@ -45,8 +63,10 @@ def scoreboard(
         for verdict in members:
             if verdict.result.status is not Status.PASSED:
                 in_full = verdict in failing[:FAILURES_IN_FULL]
-                yield from exercise_lines(verdict, width, in_full, printed.get(verdict.result.name, ""))
+                yield from exercise_lines(verdict, width, in_full, printed.get(verdict.result.name, ""), highlighted)
     yield Line("")
+    if len(failing) == 1 and not complete:
+        yield from _snippet_lines(failing[0])
     for note in notes:
         yield from _wrapped("Note: ", printable(note, 400), width, "yellow")
     if complete:
@@ -54,7 +74,9 @@ def scoreboard(
     yield Line(_next_step(verdicts, complete), "bold")
 
 
-def exercise_lines(verdict: Verdict, width: int = 100, in_full: bool = True, printed: str = "") -> Iterator[Line]:
+def exercise_lines(
+    verdict: Verdict, width: int = 100, in_full: bool = True, printed: str = "", highlighted: bool = False
+) -> Iterator[Line]:
     result = verdict.result
     name, check = result.name.function, result.first_failed
     if not check or not check.failure:
@@ -69,12 +91,57 @@ def exercise_lines(verdict: Verdict, width: int = 100, in_full: bool = True, pri
     if verdict.fix_first:
         yield from _wrapped(indent, wording.fix_first(verdict.fix_first), width, "yellow")
         return
-    for line in wording.evidence(check.failure) if in_full else [wording.headline(check.failure)]:
+    for line in (
+        wording.evidence(_less_marked_frame(check.failure, result)) if in_full else [wording.headline(check.failure)]
+    ):
         yield from _wrapped(indent, line, width)
     for line in printed.splitlines()[:8] if in_full else []:
         yield Line(f"{indent}printed: {printable(line, max(width - 20, 20))}")
+    yield from _marked_lines(result, indent, width, highlighted)
     if result.diagnosis:
-        yield from _wrapped(indent, result.diagnosis, width, "yellow")
+        yield from _wrapped(indent, result.diagnosis, width, "yellow", most=24)  # it may name several mistakes
+    if result.charged_in:
+        yield from _wrapped(indent, wording.charged_elsewhere(result.charged_in), width)
+
+
+def place_to_edit(verdict: Verdict) -> str:
+    """The first line at fault, or else where the function starts."""
+    result = verdict.result
+    if result.lines:
+        return harmless(f"{_in_kit(result.lines[0].file)}, line {result.lines[0].line}")
+    return f"exercises/{result.name.unit}.py{f', line {verdict.line}' if verdict.line else ''}"
+
+
+def _in_kit(file: str) -> str:
+    return f"exercises/{file.removeprefix('exercises/')}"
+
+
+def _marked_lines(result: ExerciseResult, indent: str, width: int, highlighted: bool) -> Iterator[Line]:
+    """The student has the file open, so the rest of the function is left out."""
+    files = {listing.file: None for listing in result.listings}
+    shown = _in_kit(f"{result.name.unit}.py")
+    for file in files:
+        marked = [line for each in result.listings if each.file == file for line in each.lines if line.marked]
+        if marked and _in_kit(file) != shown:
+            shown = _in_kit(file)
+            yield Line(f"{indent}in {printable(shown)}:")
+        marked.sort(key=lambda line: line.number)
+        for row in excerpts.text_rows(marked, max(width, 60) - len(indent) - 1, highlighted, among_others=False):
+            yield Line(indent + excerpts.as_plain(row), code=[excerpts.Piece(indent), *row])
+
+
+def _less_marked_frame(failure: Failure, result: ExerciseResult) -> Failure:
+    """A traceback of one line says no more than that line does when it is marked."""
+    shown = {CodeLine(each.file, line.number) for each in result.listings for line in each.lines if line.marked}
+    is_shown = len(failure.frames) == 1 and CodeLine(failure.frames[0].file, failure.frames[0].line) in shown
+    return replace(failure, frames=[]) if is_shown else failure
+
+
+def _snippet_lines(verdict: Verdict) -> Iterator[Line]:
+    if not verdict.fix_first and (snippet := wording.first_snippet(verdict.result)):
+        yield from (Line(f"{wording.SEE_IT_AGAIN}:"), Line(""))
+        yield from (Line(line, to_paste=True) for line in snippet)
+        yield Line("")
 
 
 def _tally(label: str, verdicts: list[Verdict]) -> Line:
@@ -94,13 +161,12 @@ def _next_step(verdicts: list[Verdict], complete: bool) -> str:
     attempted = [verdict for verdict in unsolved if verdict.result.status is not Status.NOT_STARTED]
     verdict = (attempted or unsolved)[0]
     name = verdict.fix_first[0] if verdict.fix_first else verdict.result.name
-    line = next((each.line for each in verdicts if each.result.name == name), None)
-    unit, function = name.unit, name.function
-    return f"Next: exercises/{unit}.py{f', line {line}' if line else ''} ({function}), then: pytest -k {function}"
+    place = next((place_to_edit(each) for each in verdicts if each.result.name == name), f"exercises/{name.unit}.py")
+    return f"Next: {place} ({name.function}), then: pytest -k {name.function}"
 
 
-def _wrapped(lead: str, text: str, width: int, colour: str = "") -> Iterator[Line]:
+def _wrapped(lead: str, text: str, width: int, colour: str = "", most: int = 8) -> Iterator[Line]:
     lines = textwrap.wrap(
-        text, max(width, 60), initial_indent=lead, subsequent_indent=" " * len(lead), max_lines=8, placeholder=CUT
+        text, max(width, 60), initial_indent=lead, subsequent_indent=" " * len(lead), max_lines=most, placeholder=CUT
     )
-    return (Line(line, colour) for line in lines)
+    return (Line(harmless(line), colour) for line in lines)

@@ -17,7 +17,7 @@ from autograder.data.ids import ExerciseId, by_unit
 from autograder.data.status import Status
 from autograder.data.text import printable
 from autograder.kit.checking import Kit
-from autograder.kit.scoreboard import exercise_lines, scoreboard
+from autograder.kit.scoreboard import Line, exercise_lines, place_to_edit, scoreboard
 from autograder.runner.surroundings import text_of
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,13 +31,12 @@ def check(name: str) -> None:
         verdict = kit.check(exercise)
         printed = kit.printed(exercise)
     kit.write_receipt()
-    lines = [line.text for line in exercise_lines(verdict, printed=printed)]
-    unit = exercise.unit
+    lines = [_shown(line) for line in exercise_lines(verdict, printed=printed, highlighted=_has_colour())]
     if verdict.result.status is Status.PASSED:
         print(*lines)
         return
     lines += [f"      Note: {printable(note, 400)}" for note in dict.fromkeys(kit.file_notes + verdict.notes)]
-    lines.append(f"      Edit exercises/{unit}.py{f', line {verdict.line}' if verdict.line else ''}, and save it.")
+    lines.append(f"      Edit {place_to_edit(verdict)}, and save it.")
     print("\n".join(lines), file=sys.stderr)
 
 
@@ -47,8 +46,8 @@ def standing(unit: str) -> None:
     names = _exercises(kit, unit)
     _unsolved(kit, names)
     kit.write_receipt()
-    for line in scoreboard([kit.check(name) for name in names], kit.notes, complete=False):
-        print(line.text)
+    for line in scoreboard([kit.check(name) for name in names], kit.notes, complete=False, highlighted=_has_colour()):
+        print(_shown(line))
 
 
 def start(unit: str) -> None:
@@ -88,6 +87,15 @@ def experiment(name: str, **options: Any) -> Any:
     results = module.run(*modules, **options | (getattr(module, "QUICK_OPTIONS", {}) if experiments.QUICK else {}))
     module.plot(results)
     return results
+
+
+def _has_colour() -> bool:
+    """A notebook shows a terminal's colours. `nbgrader validate` passes the text on to wherever it is run."""
+    return "ipykernel" in sys.modules and not (os.environ.get("NO_COLOR") or os.environ.get("NBGRADER_VALIDATING"))
+
+
+def _shown(line: Line) -> str:
+    return line.fit_for("utf-8", _has_colour())
 
 
 def _kit() -> Kit:

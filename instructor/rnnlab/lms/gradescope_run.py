@@ -8,6 +8,7 @@ import json
 import sys
 import tempfile
 import threading
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -147,7 +148,8 @@ def _graded(release: Release, modules: Modules, public: Result | None, hidden: R
         lines += ["The public checks took too long and were stopped. Run pytest in your kit to find the slow code."]
     lines += ["Your mark comes from the hidden checks, which you will see once the marks are published."]
     for n, each in enumerate(hidden.exercises, 1):
-        tests.append(_test(f"2.{n}", "marks", each, LATER) | {"score": each.score, "max_score": each.max_score})
+        test = _test(f"2.{n}", "marks", each, LATER, hidden.exercises)
+        tests.append(test | {"score": each.score, "max_score": each.max_score})
     return _page(hidden.score, lines, tests, graded=True, release=release.id)
 
 
@@ -164,12 +166,15 @@ def _held(hidden: Result) -> dict[str, Any]:
     }
 
 
-def _test(number: str, what: str, exercise: ExerciseResult, visibility: str) -> dict[str, Any]:
+def _test(
+    number: str, what: str, exercise: ExerciseResult, visibility: str, marked: Sequence[ExerciseResult] = ()
+) -> dict[str, Any]:
     return {
         "number": number,
         "name": f"{exercise.name}: {what}",
         "status": "passed" if exercise.status is Status.PASSED else "failed",
-        "output": "\n".join(wording.as_text(exercise)),
+        "output": "\n".join(wording.as_text(exercise, marked, coloured=True)),
+        "output_format": "ansi" if exercise.listings else "text",  # never HTML, so that code cannot become markup
         "visibility": visibility,
     }
 

@@ -1,4 +1,4 @@
-"""Writes the engine's marks and feedback into a rebuilt notebook, as plain text, which nbgrader's pages escape."""
+"""Writes the engine's marks and feedback into a rebuilt notebook. All but the code is plain text."""
 
 from collections.abc import Iterable, Mapping
 from textwrap import fill
@@ -9,9 +9,9 @@ from nbformat.v4 import new_output
 
 from autograder.judge import ExerciseResult, Result, Status, wording
 from rnnlab.nbgrader.cells import ADDED, Notebook, grade_id
-from rnnlab.nbgrader.markup import literal
+from rnnlab.nbgrader.markup import code_output, literal
 from rnnlab.nbgrader.rebuild import Rebuilt, Workbook, text_cell
-from rnnlab.pages import text
+from rnnlab.pages import code, text
 from rnnlab.releasing.workbooks import graded_cell_id
 
 _WIDTH = 110
@@ -47,10 +47,22 @@ def _outputs(exercise: ExerciseResult, result: Result, for_marker: str) -> list[
     if not result.graded:
         cause = _lines([f"Your submission could not be graded: {wording.why_not_graded(result)}"])
         return [new_output("stream", name="stderr", text="\n\n".join(filter(None, [cause, for_marker])))]
-    return [
-        new_output("execute_result", {"text/plain": repr(float(exercise.score))}),
-        new_output("stream", text="\n\n".join(filter(None, [for_marker, _lines(wording.as_text(exercise))]))),
-    ]
+    mark = f"Automatic mark: {text.number(exercise.score)} of {text.number(exercise.max_score)}"
+    said = [for_marker, *(_lines([sentence]) for sentence in wording.explanation(exercise, result.exercises))]
+    outputs = [new_output("execute_result", {"text/plain": repr(float(exercise.score)), "text/html": f"<b>{mark}</b>"})]
+    checks = _lines(wording.breakdown(exercise))
+    if exercise.listings:
+        plain = "\n".join(line for listing in exercise.listings for line in wording.code_as_text(listing))
+        outputs += [*_stream(said), code_output(map(code.listing, exercise.listings), plain), *_stream([checks])]
+    else:
+        outputs += _stream([*said, checks])
+    if snippet := wording.first_snippet(exercise):
+        outputs.append(code_output([code.snippet(snippet)], "\n".join([f"{wording.SEE_IT_AGAIN}:", *snippet])))
+    return outputs
+
+
+def _stream(paragraphs: list[str]) -> list[NotebookNode]:
+    return [new_output("stream", text="\n\n".join(filter(None, paragraphs)))] if any(paragraphs) else []
 
 
 def _lines(lines: Iterable[str]) -> str:

@@ -2,10 +2,15 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import nh3
+from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from rnnlab.pages import code
 
 _TAGS = """a blockquote br code del div em h1 h2 h3 h4 h5 h6 hr img li ol p pre span strong
     table tbody td th thead tr ul"""
@@ -40,6 +45,12 @@ def safe_markdown(source: str, attachments: Mapping[str, dict[str, str]] | None 
 def literal(text: str) -> str:
     """Markdown that shows this text as it is."""
     return _one_block(f"<pre>{html.escape(text)}</pre>")
+
+
+def code_output(parts: Iterable[Markup], plain: str) -> NotebookNode:
+    """A cell's output that shows code as our own pages do. The classes keep MathJax 2 and 3 out of it."""
+    markup = f'<style>{code.style()}</style><div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return new_output("display_data", {"text/html": markup, "text/plain": plain})
 
 
 def _one_block(markup: str) -> str:

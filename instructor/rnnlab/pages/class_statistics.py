@@ -1,12 +1,11 @@
-"""What the class report says of the class: the spread of marks, pass rates, shared failures and who needs a look."""
+"""What the class report says of the class: the spread of marks, pass rates, and who needs a look."""
 
 import statistics
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from autograder.judge import CheckResult, ExerciseResult, Ground, Result, Status, total
+from autograder.judge import ExerciseResult, Ground, Result, Status, total
 from rnnlab.grading.marks import has_mark, is_marked
 
 BINS = 10
@@ -27,17 +26,6 @@ class UnitScore(NamedTuple):
     score: float
     max_score: float
     exercises: list[ExerciseResult]
-
-
-@dataclass
-class Group:
-    """Students whose answers to one exercise fail in the same way."""
-
-    exercise: str
-    diagnosis: str | None
-    sample: CheckResult | None  # the first student's first failure
-    students: list[str] = field(default_factory=list)
-    points_lost: float = 0.0
 
 
 def marked_exercises(result: Result) -> list[ExerciseResult]:
@@ -82,20 +70,6 @@ def outcomes(results: list[Result], exercises: Iterable[str]) -> dict[str, Count
             if exercise.name in counts:  # a result from an earlier release may hold others
                 counts[exercise.name][outcome(exercise)] += 1
     return counts
-
-
-def shared_failures(results: list[Result]) -> list[Group]:
-    """Failures grouped by diagnosis or, where there is none, by behaviour. The commonest come first."""
-    groups: dict[tuple[str, str], Group] = {}
-    for result in results:
-        for exercise in marked_exercises(result):
-            if likeness := exercise.diagnosis or exercise.behaviour:
-                key = exercise.name, likeness
-                if key not in groups:
-                    groups[key] = Group(exercise.name, exercise.diagnosis, exercise.first_failed)
-                groups[key].students.append(result.student)
-                groups[key].points_lost += max(exercise.max_score - exercise.score, 0)
-    return sorted(groups.values(), key=lambda group: (-len(group.students), -group.points_lost, group.exercise))
 
 
 def stopped(result: Result) -> dict[Status, list[ExerciseResult]]:

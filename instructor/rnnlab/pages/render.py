@@ -12,7 +12,7 @@ from markupsafe import Markup
 from autograder.judge import ExerciseId, FailureKind, Result, Status, by_unit, total, wording
 from rnnlab.grading.marks import has_mark
 from rnnlab.pages import class_statistics as stats
-from rnnlab.pages import text
+from rnnlab.pages import code, mistakes, text
 from rnnlab.pages.waiting import not_marked, waiting
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -29,11 +29,8 @@ class _StudentRow(NamedTuple):
 
 def feedback(result: Result) -> str:
     exercises = stats.marked_exercises(result)
-    callers: dict[ExerciseId, list[ExerciseId]] = {}
     unstarted: dict[str, list[ExerciseId]] = {}
     for exercise in exercises:
-        for helper in exercise.follow_through:
-            callers.setdefault(helper, []).append(exercise.name)
         if exercise.status is Status.NOT_STARTED and not exercise.override:
             unstarted.setdefault(wording.why_not_started(exercise), []).append(exercise.name)
     return _template("feedback").render(
@@ -42,7 +39,7 @@ def feedback(result: Result) -> str:
         solved=sum(stats.outcome(exercise) == "full" for exercise in exercises),
         units=stats.units_of(exercises),
         explained={each.name: each for each in exercises if each.status.went_wrong or each.override},
-        callers=callers,
+        charges={each.name: wording.charges(each, exercises) for each in exercises},
         unstarted=unstarted,
         waiting=waiting(result) if result.graded or has_mark(result) else {},
         not_marked=not_marked(result),
@@ -50,7 +47,7 @@ def feedback(result: Result) -> str:
 
 
 def report(results: list[Result], points: dict[ExerciseId, float]) -> str:
-    failures, looks = stats.shared_failures(results), stats.needing_a_look(results)
+    failures, looks = mistakes.shared_failures(results), stats.needing_a_look(results)
     flagged = {result.student for result in looks}
     rows = [_row(result, result.student in flagged) for result in results]
     return _template("report").render(
@@ -102,14 +99,14 @@ def _environment() -> jinja2.Environment:
         *(text.percent, text.prose, stats.outcome, stats.stopped, has_mark),
     )
     environment.filters.update({function.__name__: function for function in filters})
-    environment.globals.update(wording=wording, Status=Status, FailureKind=FailureKind)
+    environment.globals.update(code=code, wording=wording, Status=Status, FailureKind=FailureKind)
     return environment
 
 
 @functools.cache
 def _template(page: str) -> jinja2.Template:
     """The page's policy lets its own style and script apply, by their hashes, and nothing else load or run."""
-    style, script = _read("page.css", f"{page}.css"), _read("report.js") if page == "report" else ""
+    style, script = _read("code.css", "page.css", f"{page}.css"), _read("report.js") if page == "report" else ""
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
     policy += f"; script-src {_hash(script)}" if script else ""
     inlined = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
