@@ -38,7 +38,7 @@ def test_the_line_is_marked_by_more_than_colour_in_every_medium(show):
     page = show(pages.feedback(result(wrong())))
     assert texts(page, ".listing figcaption") == ["cells.py: look at line 41"]
     assert [text.replace(" ", "") for text in texts(page, ".margin")] == ["30", "⋮", "40", "▶41", "42"]
-    assert page.text_content(".at-fault code") == WRONG_LINE
+    assert page.text_content(".at-fault pre") == WRONG_LINE
     assert texts(page, "mark") == ["c"] and texts(page, ".keyword") == ["def", "return"]
     seen = []
     for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
@@ -64,7 +64,7 @@ def test_hostile_code_stays_text_and_fits_a_phone(show, render):
     page = show(render(result(hostile())))
     page.set_viewport_size(PHONE)
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    shown = page.locator(".listing:has-text('look at') .code-row code").all_text_contents()
+    shown = page.locator(".listing:has-text('look at') .code-row pre").all_text_contents()
     spelled = r"    z   = '\x1b[2J\x07\r\x00\x85\u2028\u202e\u2066\ufeff'"
     assert shown == [*HOSTILE[:3], spelled, *HOSTILE[4:]]
     assert page.title() != "ran" and not page.locator("main img, main script").count()

@@ -8,7 +8,7 @@ from nbgrader.server_extensions.formgrader import handlers
 from nbgrader.utils import determine_grade
 
 from rnnlab.nbgrader import marking, plug_in
-from tests.classroom.listed import EDIT, HOSTILE, WRONG_LINE, hostile, wrong
+from tests.classroom.listed import EDIT, HOSTILE, LSTM, hostile, wrong
 from tests.nbgrader_course.course import succeeds
 from tests.support import snapshot
 
@@ -49,8 +49,8 @@ def test_code_is_shown_as_text_and_the_edit_to_the_marker_alone(tiny, monkeypatc
     tab = browser.new_context(offline=True).new_page()
     for page in (tiny.root / "feedback/ada/rnn/parameters.html").read_text("utf-8"), for_marker:
         tab.set_content(page)
-        shown = tab.locator(".listing:has-text('look at') .code-row > code").all_text_contents()
-        assert {WRONG_LINE, *HOSTILE[:3], *HOSTILE[4:]} <= set(shown)
+        shown = tab.locator(".listing:has-text('look at') .code-row pre").all_text_contents()
+        assert {*(line.text for line in LSTM), *HOSTILE[:3], *HOSTILE[4:]} <= set(shown)
         assert (
             tab.title() != "ran" and not tab.locator("#notebook-container .cell").locator("script, [onerror]").count()
         )

@@ -78,8 +78,9 @@ def _figure(caption: str, rows: Iterable[str]) -> Markup:
 
 
 def _row(number: int, row: excerpts.Row, sign: str = "", role: str = "") -> str:
+    """Outside a <pre>, nbconvert would shrink an indent to one space."""
     margin = f'<span class="margin">{f"<b>{sign}</b>" if sign else ""}{number:d}</span>'
-    return f'<div class="code-row{f" {role}" if role else ""}">{margin}<code>{_spans(tuple(row))}</code></div>'
+    return f'<div class="code-row{f" {role}" if role else ""}">{margin}<pre>{_spans(tuple(row))}</pre></div>'
 
 
 @functools.lru_cache(maxsize=20_000)
