@@ -6,6 +6,7 @@ from autograder.errors import Unconfined
 from rnnlab.files import new_folder, write_tree
 from rnnlab.grading.run import GradeOptions, grade_class
 from rnnlab.grading.summary import print_outcome
+from rnnlab.intake.kinds import Kind
 from rnnlab.releasing.release import make_release
 from rnnlab.sample_class import sample_class
 from rnnlab.terminal import say
@@ -26,10 +27,10 @@ def run_demo(folder: Path) -> int:
         say(f"Released {len(summary.points)} exercises, and proved that {summary.mistakes} known mistakes lose marks.")
     say("Grading a synthetic class. One submission hangs on purpose.")
     try:
-        outcome = grade_class(released, submissions, out, GradeOptions())
+        outcome = grade_class(released, submissions, out, GradeOptions(kind=Kind.FOLDERS))
     except Unconfined:
         say("This machine cannot confine code, so the demo runs its own samples unconfined.", "yellow")
-        outcome = grade_class(released, submissions, out, GradeOptions(trust=True))
+        outcome = grade_class(released, submissions, out, GradeOptions(kind=Kind.FOLDERS, trust=True))
     print_outcome(outcome, out)
     say(f"Kit       {released / 'student'}  (run pytest there, as a student would)")
     return 1 if outcome.faults else 0

@@ -61,6 +61,7 @@ class ClassOutcome:
     rewritten: list[str] = field(default_factory=list)  # students whose result file was damaged
     changes: list[Change] | None = None
     kind: Kind = Kind.FOLDERS
+    kind_was_given: bool = False
 
 
 def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptions) -> ClassOutcome:
@@ -95,6 +96,7 @@ def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptio
             outcome = run.mark_all(chosen)
             outcome.results += others
             outcome.kind, outcome.absent, outcome.rewritten = kind, absent, damaged
+            outcome.kind_was_given = options.kind is not None
             state.pending = [student for student in state.pending if student in students and student not in names]
             outcome.changes = publisher.whole_class(outcome.results)
     return outcome

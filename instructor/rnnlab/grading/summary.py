@@ -20,7 +20,8 @@ def print_outcome(outcome: ClassOutcome, out: Path) -> None:
     shown = results if len(results) <= MOST_ROWS else [result for result in results if result.student in graded]
     if 0 < len(shown) <= MOST_ROWS:
         console.print(_table(shown))
-    say(f"Read the submissions as {outcome.kind.in_words}. If they are not, give --kind.")
+    advice = "" if outcome.kind_was_given else " If they are not, give --kind."
+    say(f"Read the submissions as {outcome.kind.in_words}.{advice}")
     scores = [result.score for result in results if has_mark(result)]
     spread = f", mean {statistics.mean(scores):.1f}, median {statistics.median(scores):.1f}" if scores else ""
     say(f"{len(scores)} of {len(results)} students have a mark ({len(graded)} graded in this run){spread}.")
