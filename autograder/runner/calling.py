@@ -61,10 +61,10 @@ class Caller:
     def answer(self, call: str) -> str:
         function, args, kwargs = self.bind(call)
         arguments = [*args, *kwargs.values()]
-        before = _snapshot(arguments)
+        before = snapshot(arguments)
         try:
             value = function(*args, **kwargs)
-            if (after := _snapshot(arguments)) == before:
+            if (after := snapshot(arguments)) == before:
                 return _encoded(Returned(value))
             keys = [*range(len(args)), *kwargs]
             return _encoded(Returned(value, tuple(key for i, key in enumerate(keys) if after[i] != before[i])))
@@ -105,7 +105,7 @@ def _encoded(reply: Reply) -> str:
         return replies.encode(Refused(str(error)[:200], isinstance(error, codec.TooLarge)))
 
 
-def _snapshot(items: Iterable[Any]) -> list[Any]:
+def snapshot(items: Iterable[Any]) -> list[Any]:
     return [
         item if type(item) in _ATOMS else (item.shape, item.tobytes()) if type(item) is np.ndarray else _nested(item)
         for item in items
@@ -114,8 +114,8 @@ def _snapshot(items: Iterable[Any]) -> list[Any]:
 
 def _nested(value: Any) -> Any:
     if isinstance(value, dict):
-        return dict(zip(value, _snapshot(value.values()), strict=True))
-    return _snapshot(value) if isinstance(value, (list, tuple)) else value
+        return dict(zip(value, snapshot(value.values()), strict=True))
+    return snapshot(value) if isinstance(value, (list, tuple)) else value
 
 
 def _reset_global_state() -> None:

@@ -36,7 +36,9 @@ class InProcess:
         limits: Limits | None = None,
         debugger: bool = False,
         within: AbstractContextManager[None] | None = None,
+        answering: type[Caller] = Caller,
     ) -> None:
+        self._answering = answering
         self.exercise, self.limits = exercise, limits or Limits()
         self.loader = Loader(programs, exercise, skipped, self._note_place, debugger)
         self.notes = self.loader.notes
@@ -64,7 +66,7 @@ class InProcess:
         self._restart_clock = self._guards.enter_context(time_limit(self.limits, filenames))
         self._guards.enter_context(memory_limit(self.limits.memory_mb + _HEADROOM_MB))
         self._guards.enter_context(self._within)
-        self.caller = Caller(self.loader)
+        self.caller = self._answering(self.loader)
         try:
             self.caller.load()
         except OutOfTime:

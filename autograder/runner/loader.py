@@ -38,9 +38,9 @@ class Loader:
         self._wrapped: list[Any] = []
         self._home = Path.cwd()  # a student's code may change it
         importer = Importer(programs, self.module, exercise.libraries, debugger, self._note_plotting)
-        self._builtins = {**vars(builtins), "__import__": importer, "input": _no_input}
+        self.builtins = {**vars(builtins), "__import__": importer, "input": _no_input}
         if not debugger:
-            self._builtins["breakpoint"] = Inert()
+            self.builtins["breakpoint"] = Inert()
 
     def _note_plotting(self, library: str) -> None:
         self.notes.append(f"{library} is imported; nothing is plotted while your code is checked")
@@ -51,7 +51,7 @@ class Loader:
             module = self.modules[name] = sys.modules[OWN_MODULE + name] = ModuleType(OWN_MODULE + name)
             package = ".".join([PACKAGE, *name.split(".")[:-1]])
             vars(module).update(
-                __builtins__=self._builtins, __file__=str(self._home / program.filename), __package__=package
+                __builtins__=self.builtins, __file__=str(self._home / program.filename), __package__=package
             )
             own = self.exercise.neighbours if name == self.exercise.unit else []
             for statement in program.statements:

@@ -19,6 +19,8 @@ class Statement(NamedTuple):
     names: tuple[str, ...]  # what it defines or imports
     fault: str = ""
     acts: bool = False  # it calls or loops, where others only define
+    span: tuple[int, int] | None = None  # the first and last line of a function, a class or a constant
+    prose: tuple[int, int] = (0, 0)  # the range of lines of its docstring
 
 
 class Program(NamedTuple):
@@ -39,7 +41,7 @@ def compile_lines(filename: str, start: int, lines: list[str]) -> list[Statement
         # Annotations are never evaluated, so one that names a missing package does no harm.
         flags = __future__.annotations.compiler_flag
         code = compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
-        statements.append(Statement(node.lineno, code, _names(node), acts=_acts(node)))
+        statements.append(Statement(node.lineno, code, _names(node), "", _acts(node), _span(node), _prose(node)))
     return statements
 
 
@@ -57,8 +59,25 @@ def _names(node: ast.stmt) -> tuple[str, ...]:
     if isinstance(node, (ast.Import, ast.ImportFrom)):
         return tuple(alias.asname or alias.name.partition(".")[0] for alias in node.names)
     if isinstance(node, ast.Assign):
-        return tuple(target.id for target in node.targets if isinstance(target, ast.Name))
+        targets = (part for target in node.targets for part in getattr(target, "elts", [target]))
+        return tuple(target.id for target in targets if isinstance(target, ast.Name))
+    if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value:
+        return (node.target.id,)
     return (node.name,) if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else ()
+
+
+def _span(node: ast.stmt) -> tuple[int, int] | None:
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return None
+    return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])]), node.end_lineno or node.lineno
+
+
+def _prose(node: ast.stmt) -> tuple[int, int]:
+    match node:
+        case ast.FunctionDef(body=[first, *_]) | ast.ClassDef(body=[first, *_]) if first.lineno > node.lineno:
+            if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
+                return first.lineno, (first.end_lineno or 0) + 1
+    return 0, 0
 
 
 def _acts(node: ast.stmt) -> bool:

@@ -3,7 +3,7 @@
 import binascii
 import json
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -13,6 +13,7 @@ import msgspec
 from autograder.data import replies
 from autograder.data.attempts import Stop
 from autograder.data.bank import Exercise
+from autograder.data.edits import Definition, Edit, Facts, Splice
 from autograder.data.ids import ExerciseId
 from autograder.data.replies import MAX_REPLY_BYTES
 from autograder.data.status import Status
@@ -82,10 +83,38 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = Fa
     return compiled
 
 
+def outline_confined(zygote: Zygote, programs: Mapping[str, str]) -> list[Definition]:
+    return _read(zygote, programs, (), None, list[Definition])
+
+
+def edits_confined(
+    zygote: Zygote,
+    programs: Mapping[str, str],
+    in_place: Sequence[Splice],
+    tried: Sequence[Splice],
+    facts: Facts,
+    count: int,
+) -> list[Edit]:
+    """The child runs none of the code, so a submission cannot write its own edits."""
+    return _read(zygote, programs, in_place, [tried, facts, count], list[Edit])
+
+
+def _read(
+    zygote: Zygote, programs: Mapping[str, str], splices: Sequence[Splice], wanted: object, kind: type[list[_T]]
+) -> list[_T]:
+    job: dict[str, object] = {"read": wanted, "modules": list(programs), "splices": splices}
+    with closing(_start(zygote, job, *programs.values())) as process:
+        try:
+            return _decode(process.read(_MAX_PROGRAM_BYTES), kind)
+        except Stop:  # it is too large
+            return []
+
+
 class Confined:
     """A session in a confined child. With `data`, the child gets those files and the programs' own in its folder.
 
     `helpers` are the exercises to watch, each with the kind of value that it returns. `reference` answers their calls.
+    On a `bench` it answers the requests of `data.traces`.
     """
 
     def __init__(
@@ -98,6 +127,8 @@ class Confined:
         reference: Callable[[ExerciseId, str], str] | None = None,
         timing: Timing | None = None,
         data: Mapping[str, bytes] | None = None,
+        splices: Sequence[Splice] = (),
+        bench: bool = False,
     ) -> None:
         self.notes: list[str] = []
         self.used_helpers: list[ExerciseId] = []
@@ -115,6 +146,8 @@ class Confined:
             "skipped": list(skipped),
             "helpers": dict(helpers),
             "help": reference is not None,
+            "splices": splices,
+            "bench": bench,
         }
         self._child = _start(zygote, job, *programs.values(), allowance=timing.allowance)
 

@@ -18,6 +18,11 @@ from autograder.data.attempts import Place, Stop
 from autograder.data.bank import Exercise
 from autograder.data.course import ADAPTERS
 from autograder.data.ids import ExerciseId
+from autograder.data.edits import Facts, Splice
+from autograder.runner.bench import Bench
+from autograder.runner.editing import small_edits
+from autograder.runner.outline import outline, with_splices
+from autograder.runner.statements import Program
 from autograder.runner.calling import Caller
 from autograder.runner.compiling import compile_files
 from autograder.runner.follow_through import watch
@@ -71,11 +76,25 @@ def serve(descriptor: int, progress: memoryview) -> None:
     elif "compile" in job:
         for name, data in job["compile"].items():
             pipe.write(DONE + pack(compile_files({name: binascii.a2b_base64(data)})[name]))
+    elif "read" in job:
+        pipe.write(DONE + json.dumps(_read(_programs(pipe, job), job["read"])))
     else:
         try:
             _answer_calls(pipe, progress, job)
         except Stop as stop:
             pipe.write(STOPPED + json.dumps([stop.status, stop.reason]))
+
+
+def _programs(pipe: _Pipe, job: dict[str, Any]) -> dict[str, Program]:
+    programs = {name: unpack(pipe.read()) for name in job["modules"]}
+    return with_splices(programs, [Splice(*each) for each in job["splices"]])
+
+
+def _read(programs: dict[str, Program], wanted: list[Any] | None) -> list[Any]:
+    if not wanted:
+        return outline(programs)
+    splices, facts, count = wanted
+    return small_edits(programs, [Splice(*each) for each in splices], Facts(*facts), count)
 
 
 def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> None:
@@ -95,7 +114,7 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
             pipe.write(DISK_FULL)
 
     builtins.print = _quiet_print
-    programs = {name: unpack(pipe.read()) for name in names}
+    programs = _programs(pipe, job)
     if job["data"] is not None:
         files = {each.filename: "\n".join(each.lines).encode() for name, each in programs.items() if name != ADAPTERS}
         files |= {f"{PACKAGE}/{name}": binascii.a2b_base64(data) for name, data in job["data"].items()}
@@ -107,7 +126,7 @@ def _answer_calls(pipe: _Pipe, progress: memoryview, job: dict[str, Any]) -> Non
     for helper, kind in job["helpers"].items():
         reference = functools.partial(ask, helper) if job["help"] else None
         watch(loader, ExerciseId(helper), lambda name: pipe.write(USES_HELPER + name), reference, kind)
-    caller = Caller(loader)
+    caller = Bench(loader) if job["bench"] else Caller(loader)
     signal.setitimer(signal.ITIMER_PROF, job["seconds_to_load"])
     try:
         caller.load()

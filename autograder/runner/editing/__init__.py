@@ -1,0 +1,33 @@
+"""Lists the small edits that might mend a student's code. It reads the code, and runs none of it."""
+
+import ast
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from autograder.data.edits import Edit, Facts, Splice
+from autograder.runner.editing.expressions import edits_of_expression
+from autograder.runner.editing.source import Source
+from autograder.runner.editing.statements import edits_of_statement
+from autograder.runner.outline import spliced
+from autograder.runner.statements import UNCOMPILABLE, Program
+
+MAX_CHARS = 20_000  # of a definition that is edited
+
+
+def small_edits(programs: Mapping[str, Program], splices: Sequence[Splice], facts: Facts, count: int) -> list[Edit]:
+    """The likeliest further edits of each definition that has a splice, be it an empty one."""
+    words = {word for program in programs.values() for word in re.findall(r"\w+", "\n".join(program.lines))}
+    options = []
+    for (module, first, last), text in spliced(programs, splices).items():
+        with suppress(*UNCOMPILABLE):
+            if len(text) <= MAX_CHARS:
+                source = Source(module, first, last, text, programs[module], words, facts)
+                for node, doubt in source.nodes_that_ran():
+                    edits_of: Any = edits_of_statement if isinstance(node, ast.stmt) else edits_of_expression
+                    for option in edits_of(source, node):
+                        options.append((option.cost + doubt, len(options), source, option))
+    edits = (source.edit(option, cost) for cost, _, source, option in sorted(options))
+    return list(itertools.islice(filter(None, edits), count))

@@ -1,0 +1,278 @@
+"""Small edits of one expression."""
+
+import ast
+import difflib
+import itertools
+from collections.abc import Iterator
+
+from autograder.data.edits import EditKind as Kind
+from autograder.runner.editing import vocabulary
+from autograder.runner.editing.source import Option, Source, Value
+
+Options = Iterator[Option]
+
+_NUMERIC = ("int", "float", "array", "tensor")
+_TRANSPOSING = ("T", "transpose", "swapaxes", "permute")
+_CONVERTING = ("int", "float", "astype", "float32", "float16", "list", "tuple", "str", "set", "tolist", "item")
+_RESHAPING = ("squeeze", "unsqueeze", "reshape", "flatten", "ravel", "view", "atleast_2d", "expand_dims")
+
+
+def edits_of_expression(source: Source, node: ast.expr) -> Options:
+    parent = source.parents[node]
+    if isinstance(parent, ast.Call) and parent.func is node:
+        yield from _other_functions(source, node)
+        return
+    match node:
+        case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
+            yield from _names(source, node)
+        case ast.Constant():
+            yield from _constants(source, node)
+        case ast.BinOp():
+            yield from _operations(source, node)
+        case ast.UnaryOp(op, operand):
+            kind = Kind.SIGN if isinstance(op, ast.USub) else Kind.CONDITION
+            yield source.replace(node, source.of(operand), kind, 1.1, loose=isinstance(operand, ast.BinOp))
+        case ast.Compare() | ast.BoolOp() | ast.IfExp():
+            yield from _conditions(source, node)
+        case ast.Call():
+            yield from _calls(source, node)
+        case ast.Subscript() | ast.Slice():
+            yield from _indices(source, node)
+        case ast.Tuple(parts) | ast.List(parts):
+            kind = Kind.AXIS if isinstance(parent, ast.Subscript) else Kind.ORDER
+            yield from (source.swap(*pair, kind, 1.3) for pair in itertools.combinations(parts[:6], 2))
+        case ast.ListComp() | ast.GeneratorExp() | ast.DictComp():
+            for test in (test for loop in node.generators for test in loop.ifs):
+                yield source.replace(test, "True", Kind.CONDITION, 2.0)
+    if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and not isinstance(node, ast.Constant):
+        yield from _additions(source, node)
+
+
+def _label(source: Source, node: ast.expr) -> str:
+    """The keyword or the function that a value is given to."""
+    parent = source.parents[node]
+    if isinstance(parent, (ast.UnaryOp, ast.Tuple)):
+        return _label(source, parent)
+    return parent.arg or "" if isinstance(parent, ast.keyword) else _called(parent)
+
+
+def _called(node: ast.AST) -> str:
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+            return name
+    return ""
+
+
+def _distance(kind: list[str], value: Value) -> float | None:
+    """What it costs to take this value for one of that kind, if a student might."""
+    if not kind:
+        return 0.8
+    if kind[0] != value.kind[0]:
+        return 1.6 if {kind[0], value.kind[0]} <= {*_NUMERIC, "list", "tuple", "str"} else None
+    return 0.0 if kind[2:] == value.kind[2:] else 0.7
+
+
+def _names(source: Source, node: ast.Name | ast.Attribute) -> Options:
+    text, kind = source.of(node), source.kind(node)
+    if isinstance(node, ast.Attribute):
+        yield from _other_functions(source, node)
+        if source.kind(node.value)[:1] == ["module"]:
+            return
+        if node.attr == "T":
+            yield source.replace(node, source.operand(node.value), Kind.TRANSPOSE, 0.9)
+    if kind[:1] == ["module"]:
+        return
+    for value in source.values(node):
+        if (distance := _distance(kind, value)) is not None:
+            likeness = difflib.SequenceMatcher(None, text, value.text).quick_ratio()
+            cost = 1.5 + distance - 0.5 * likeness - 0.8 * value.unused
+            yield source.replace(node, value.text, Kind.VARIABLE, cost)
+    if kind[:1] == ["int"]:
+        yield from (source.replace(node, number, Kind.VARIABLE, 2.6) for number in ("0", "1", "-1"))
+
+
+def _other_functions(source: Source, node: ast.expr) -> Options:
+    if not isinstance(node, (ast.Name, ast.Attribute)):
+        return
+    name = node.id if isinstance(node, ast.Name) else node.attr
+    end = source.span(node)[1]
+    for other in (other for family in vocabulary.FAMILIES if name in family for other in family):
+        kind = Kind.TYPE if other.startswith(("float", "int")) else Kind.FUNCTION
+        yield Option((end - len(name), end), other, kind, 1.4, source.span(node))
+    call = source.parents[node]
+    if not isinstance(call, ast.Call) or call.func is not node:
+        return
+    own = [*source.functions, *(value.text for value in source.values(node) if value.kind[0] == "function")]
+    if name in own or source.of(node) in own or name in ("tanh", "exp"):
+        yield from (source.replace(node, other, Kind.FUNCTION, 1.6) for other in ["np.tanh", *own[:12]])
+    if isinstance(node, ast.Name) or source.of(node.value) == "math":
+        yield source.replace(node, f"np.{name}", Kind.FUNCTION, 1.8 + (name in own))
+    if not source.kind(call):  # it may be misspelt
+        for other in difflib.get_close_matches(name, sorted(source.words)[:3000], 3, 0.7):
+            yield Option((end - len(name), end), other, Kind.FUNCTION, 1.6)
+
+
+def _constants(source: Source, node: ast.Constant) -> Options:
+    value, label = node.value, _label(source, node)
+    if isinstance(value, bool):
+        yield source.replace(node, str(not value), Kind.SHAPE if label.startswith("keepdim") else Kind.CONSTANT, 1.0)
+    elif isinstance(value, str):
+        texts = [text for text in source.literals if not text[0].isdigit()]
+        yield from (source.replace(node, text, Kind.CONSTANT, 1.5) for text in texts if " " not in value)
+    elif isinstance(value, (int, float)):
+        is_axis = label in ("axis", "dim") or (label in vocabulary.REDUCTIONS and isinstance(value, int))
+        parent = source.parents[node]
+        is_index = isinstance(parent, (ast.Subscript, ast.Slice))
+        kind = Kind.AXIS if is_axis else Kind.INDEX if is_index else Kind.CONSTANT
+        whole = parent if isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.USub) else node
+        value = value if whole is node else -value
+        near = [value + 1, value - 1] if value == int(value) else []
+        others = {**dict.fromkeys([2, -2, 0.5, -value], 2.2), **dict.fromkeys([0, 1, -1], 1.5), **dict.fromkeys(near, 1.1)}
+        yield from (source.replace(whole, repr(other), kind, cost, other < 0) for other, cost in others.items())
+        if not is_axis:
+            texts = [text for text in source.literals if text[0].isdigit()] + ["float('inf')", "float('-inf')"]
+            yield from (source.replace(whole, text, kind, 2.4) for text in texts if not is_index)
+            for each in source.values(node):
+                if each.kind[0] in ("int", "float"):
+                    yield source.replace(whole, each.text, kind, 2.3 - each.unused)
+
+
+def _operations(source: Source, node: ast.BinOp) -> Options:
+    left, right, place = node.left, node.right, source.between(node.left, node.right)
+    operator, (start, end) = source.text[slice(*place)], source.span(node)
+    for other, cost in vocabulary.OPERATORS.get(operator, {}).items():
+        yield Option(place, other, Kind.SIGN if {operator, other} == {"+", "-"} else Kind.OPERATOR, cost)
+    for kept, dropped in ((left, right), (right, left)):
+        is_one = operator in "+-" and isinstance(dropped, ast.Constant) and source.kind(node)[:1] == ["int"]
+        kind = Kind.OFF_BY_ONE if is_one and source.of(dropped) == "1" else Kind.EXTRA_TERM
+        cost = 1.0 if isinstance(dropped, ast.Constant) else 1.6
+        yield source.replace(node, source.of(kept), kind, cost, isinstance(kept, ast.BinOp))._replace(
+            at=source.span(dropped)
+        )
+    if operator not in "+*" or source.kind(node)[:1] in (["list"], ["str"], ["tuple"]):
+        yield Option((start, end), f"{source.operand(right)} {operator} {source.operand(left)}", Kind.ORDER, 1.3)
+    if isinstance(left, ast.BinOp):
+        inner = source.text[slice(*source.between(left.left, left.right))]
+        one, two, three = map(source.operand, (left.left, left.right, right))
+        yield source.replace(node, f"{one} {inner} ({two} {operator} {three})", Kind.BRACKETS, 1.5, True)
+        yield source.replace(node, f"{one} {inner} {two} {operator} {three}", Kind.BRACKETS, 1.6, True)
+        if operator != inner:
+            yield source.replace(node, f"({one} {operator} {three}) {inner} {two}", Kind.BRACKETS, 2.0, True)
+    if isinstance(right, ast.BinOp):
+        inner = source.text[slice(*source.between(right.left, right.right))]
+        one, two, three = map(source.operand, (left, right.left, right.right))
+        yield source.replace(node, f"({one} {operator} {two}) {inner} {three}", Kind.BRACKETS, 1.5, True)
+    for call, other, form in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
+        if isinstance(call, ast.Call) and call.args:  # the operation may belong inside the call
+            (low, high), (first, last) = source.span(call), source.span(call.args[0])
+            inside = form.format(source.operand(call.args[0]), source.operand(other), operator)
+            yield source.replace(node, source.text[low:first] + inside + source.text[last:high], Kind.BRACKETS, 1.5)
+
+
+def _conditions(source: Source, node: ast.Compare | ast.BoolOp | ast.IfExp) -> Options:
+    if isinstance(node, ast.IfExp):
+        yield source.swap(node.body, node.orelse, Kind.ORDER, 1.3)
+        yield from (source.replace(node, source.of(kept), Kind.CONDITION, 2.0, True) for kept in (node.body, node.orelse))
+        return
+    parts = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
+    for left, right in itertools.pairwise(parts):
+        place = source.between(left, right)
+        if isinstance(node, ast.BoolOp):
+            yield Option(place, "or" if isinstance(node.op, ast.And) else "and", Kind.CONDITION, 1.0)
+            yield source.swap(left, right, Kind.ORDER, 1.8)
+            for kept in (left, right):
+                yield Option((source.span(left)[0], source.span(right)[1]), source.of(kept), Kind.CONDITION, 1.7)
+        for other, cost in vocabulary.COMPARISONS.get(source.text[slice(*place)], {}).items():
+            yield Option(place, other, Kind.COMPARISON, cost)
+
+
+def _calls(source: Source, node: ast.Call) -> Options:
+    name, arguments = _called(node), [*node.args, *node.keywords]
+    receiver = node.func.value if isinstance(node.func, ast.Attribute) else None
+    is_method = receiver is not None and source.kind(receiver)[:1] != ["module"]
+    for kept in ([receiver] if receiver and is_method else []) + node.args[:2]:
+        by_name = [(_TRANSPOSING, Kind.TRANSPOSE), (_CONVERTING, Kind.TYPE), (_RESHAPING, Kind.SHAPE)]
+        kind = next((kind for names, kind in by_name if name in names), Kind.EXTRA_STEP)
+        option = source.replace(node, source.of(kept), kind, 1.4, not isinstance(kept, (ast.Name, ast.Call)))
+        yield option._replace(at=source.span(node.func))
+    yield from (source.swap(*pair, Kind.ORDER, 1.4) for pair in itertools.combinations(node.args[:8], 2))
+    if len(node.args) == 1 and isinstance(inner := node.args[0], ast.BinOp):
+        operator = source.text[slice(*source.between(inner.left, inner.right))]
+        function, left, right = source.of(node.func), source.operand(inner.left), source.operand(inner.right)
+        for text in (f"{function}({left}) {operator} {right}", f"{left} {operator} {function}({right})"):
+            yield source.replace(node, text, Kind.BRACKETS, 1.6, True)
+    for index, argument in enumerate(arguments):
+        if index or isinstance(argument, ast.keyword):
+            start = source.span(arguments[index - 1])[1] if index else source.span(argument)[0]
+            end = source.span(arguments[1])[0] if not index and arguments[1:] else source.span(argument)[1]
+            kind = _kind_of_option(source.of(argument))
+            yield Option((start, end), "", kind, 1.4, source.span(argument))
+    if name == "range" and len(node.args) == 1:
+        yield source.replace(node, f"range(1, {source.of(node.args[0])} + 1)", Kind.OFF_BY_ONE, 1.6)
+        yield source.replace(node, f"range(1, {source.of(node.args[0])})", Kind.OFF_BY_ONE, 1.6)
+    extras = dict.fromkeys(vocabulary.OPTIONS.get(name, []), 1.4)
+    if name in vocabulary.REDUCTIONS:
+        extras |= dict.fromkeys(["axis=-1", "axis=0", "axis=1", "keepdims=True"], 1.3)
+        extras |= dict.fromkeys(["axis=-1, keepdims=True", "axis=1, keepdims=True"], 1.6)
+    for value in source.values(node):
+        if value.unused or name in source.functions:
+            extras |= dict.fromkeys([value.text, f"{value.text}={value.text}"][: 1 + value.unused], 2.8 - 1.4 * value.unused)
+    end = source.span(arguments[-1])[1] if arguments else source.span(node)[1] - 1
+    for extra, cost in extras.items():
+        yield Option((end, end), ", " * bool(arguments) + extra, _kind_of_option(extra), cost, source.span(node))
+
+
+def _kind_of_option(text: str) -> Kind:
+    kinds = {"axis": Kind.AXIS, "dim": Kind.AXIS, "keepdims": Kind.SHAPE, "dtype": Kind.TYPE, "reverse": Kind.DIRECTION}
+    return kinds.get(text.partition("=")[0].strip(), Kind.ARGUMENT)
+
+
+def _indices(source: Source, node: ast.Subscript | ast.Slice) -> Options:
+    if isinstance(node, ast.Slice):
+        low, high, step = (source.of(part) if part else "" for part in (node.lower, node.upper, node.step))
+        negated = [f"-{source.operand(part)}" if part else "" for part in (node.lower, node.upper)]
+        texts = [f"{high}:{low}", f":{high}", f"{low}:", f"{negated[1]}:{negated[0]}", low or high]
+        texts += [f"{low or 1}:{high}", f"{low}:{high or -1}"]
+        for position, text in enumerate(filter(None, texts)):
+            yield Option(source.span(node), text + f":{step}" * bool(step and position), Kind.INDEX, 1.5)
+        return
+    index = source.of(node.slice)
+    if isinstance(node.ctx, ast.Load):
+        yield source.replace(node, source.operand(node.value), Kind.INDEX, 1.6)._replace(at=source.span(node.slice))
+    if source.kind(node.value)[:1] in (["array"], ["tensor"]):
+        yield Option(source.span(node.slice), f":, {index}", Kind.AXIS, 1.2, source.span(node))
+        yield Option(source.span(node.slice), f"..., {index}", Kind.AXIS, 1.5, source.span(node))
+        if index.startswith(":,"):
+            yield Option(source.span(node.slice), index[2:].strip(), Kind.AXIS, 1.3, source.span(node))
+            yield Option(source.span(node.slice), f"...{index[1:]}", Kind.AXIS, 1.3, source.span(node))
+    if not isinstance(node.slice, (ast.Slice, ast.Tuple)):
+        yield from (Option(source.span(node.slice), text, Kind.INDEX, 2.2) for text in (f":{index}", f"{index}:"))
+
+
+def _additions(source: Source, node: ast.expr) -> Options:
+    """Something may be left out around it."""
+    kind, parent = source.kind(node), source.parents[node]
+    if not kind or isinstance(parent, ast.Expr):
+        return
+    operand, text = source.operand(node), source.of(node)
+    is_whole = isinstance(parent, ast.stmt)
+    # A variable is mended where it is defined, and a part of a formula is less often at fault than the whole.
+    extra = -0.2 if is_whole and not isinstance(node, ast.Name) else 0.2 if isinstance(node, ast.Name) else 0.0
+    steps = vocabulary.STEPS.get(kind[0], []) + vocabulary.STEPS_OF_A_MATRIX * (kind[0] != "tuple" and len(kind) > 3)
+    for form, what, cost in steps:
+        loose = " " in form.partition("(")[0].partition("[")[0] or form[0] == "-"
+        yield source.replace(node, form.format(operand, text), what, cost + extra, loose)
+    if kind[0] not in _NUMERIC:
+        return
+    for function in source.functions[:3] if kind[0] == "array" and is_whole else ():
+        yield source.replace(node, f"{function}({text})", Kind.MISSING_STEP, 2.1 + extra)
+    for value in source.values(node):
+        terms = {value.text: 0.0} if value.kind[0] in _NUMERIC else {}
+        if value.kind[0] in ("array", "tensor", "list") and is_whole:
+            terms[f"len({value.text})"] = 0.5 + 1.5 * value.unused
+        if value.kind[0] in ("array", "tensor") and value.unused:
+            terms[f"{value.text}[..., None]"] = 0.5
+        for (term, more), (operator, cost) in itertools.product(terms.items(), {"+": 0, "*": 0, "-": 0.3, "/": 0.3}.items()):
+            cost += more + 2 * extra + (1.5 if value.unused else 3.2 if is_whole else 3.8)
+            left = text if operator in "+-" and isinstance(node, ast.BinOp) else operand
+            yield source.replace(node, f"{left} {operator} {term}", Kind.MISSING_TERM, cost, True)
