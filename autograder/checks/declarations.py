@@ -10,6 +10,8 @@ from autograder.data.ids import ExerciseId
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
+NEAR_MISS = 0.5
+
 
 class Check(NamedTuple):
     exercise: ExerciseId
@@ -25,6 +27,7 @@ class Check(NamedTuple):
 class ExerciseOptions(NamedTuple):
     tolerance: Tolerance = Tolerance()
     early: bool = False
+    near_miss: float = NEAR_MISS
 
 
 class Mistake(NamedTuple):
@@ -32,6 +35,7 @@ class Mistake(NamedTuple):
     advice: str
     edits: tuple[tuple[str, str], ...]
     declared_at: tuple[str, int] = ("", 0)  # a file and a line
+    share: float | None = None
 
 
 CHECKS: list[Check] = []
@@ -60,25 +64,37 @@ def check(exercise: str, points: float = 0) -> Callable[[Test], Test]:
     return declare
 
 
-def exercise(name: str, absolute: float = 1e-9, relative: float = 1e-9, early: bool = False) -> None:
+def exercise(
+    name: str, absolute: float = 1e-9, relative: float = 1e-9, early: bool = False, near_miss: float = NEAR_MISS
+) -> None:
     """Set an exercise's tolerance. An `early` one is graded first, so that those above it can use it as a helper.
 
-    An entry may be off by `absolute + relative * abs(expected)`.
+    An entry may be off by `absolute + relative * abs(expected)`. An answer that is one slip from right keeps at least
+    the share `near_miss` of the points; with 0, the checks alone decide.
 
     Example:
         exercise("gradients.gradient_factor", absolute=0)
     """
-    OPTIONS[ExerciseId(name)] = ExerciseOptions(Tolerance(absolute, relative), early)
+    OPTIONS[ExerciseId(name)] = ExerciseOptions(Tolerance(absolute, relative), early, _share(near_miss))
 
 
-def mistake(exercise: str, advice: str, *edits: tuple[str, str]) -> None:
+def mistake(exercise: str, advice: str, *edits: tuple[str, str], share: float | None = None) -> None:
     """Declare a known mistake as (old, new) edits to the text of the exercise's reference.
+
+    An answer with this mistake keeps at least `share` of the points. Without one, a small edit counts as a near miss.
 
     Example:
         mistake("cells.rnn_step", "The bias is left out.", (" + gate.b", ""))
     """
     caller = sys._getframe(1)
-    MISTAKES.append(Mistake(ExerciseId(exercise), advice, edits, (caller.f_code.co_filename, caller.f_lineno)))
+    declared_at = caller.f_code.co_filename, caller.f_lineno
+    MISTAKES.append(Mistake(ExerciseId(exercise), advice, edits, declared_at, None if share is None else _share(share)))
+
+
+def _share(value: float) -> float:
+    if not 0 <= value <= 0.9:
+        raise ValueError(f"a share of the points lies between 0 and 0.9, and {value} does not")
+    return float(value)
 
 
 def unit(name: str, order: int, core: bool = False) -> None:

@@ -28,6 +28,7 @@ class Exercise(NamedTuple):
     libraries: list[str]
     parameters: dict[str, list[str]]  # of the function, and of each adapter that its checks call
     neighbours: list[str]  # the names of all the unit's stubs
+    near_miss: float = 0.0  # the share of its points that one slip leaves; format 1 has none
 
     @property
     def unit(self) -> str:
@@ -69,6 +70,8 @@ class StoredMistake(NamedTuple):
     advice: str
     replies: dict[int, str]  # where it differs from the reference, by position among all the exercise's calls
     code: str  # in the hidden bank, which holds only a few of its replies; the judge runs it for the others
+    share: float = 0.0  # of the points, which it leaves at least
+    is_share_stated: bool = False  # by its author, so that it holds even for one confirmed slip
 
 
 class Bank:
@@ -92,8 +95,8 @@ class Bank:
     def mistakes(self, exercise: str) -> list[StoredMistake]:
         if exercise not in self._mistakes:
             self._mistakes[exercise] = [
-                StoredMistake(advice, {int(position): reply for position, reply in replies.items()}, code)
-                for advice, replies, code in self._read(f"{exercise}.mistakes")
+                StoredMistake(advice, {int(position): reply for position, reply in replies.items()}, *rest)
+                for advice, replies, *rest in self._read(f"{exercise}.mistakes")
             ]
         return self._mistakes[exercise]
 

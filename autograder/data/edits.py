@@ -41,6 +41,7 @@ class EditKind(str, Enum):
     OPERATOR = "operator"
     SIGN = "sign"
     COMPARISON = "comparison"
+    BOUNDARY = "boundary"
     CONDITION = "condition"
     CONSTANT = "constant"
     OFF_BY_ONE = "off_by_one"

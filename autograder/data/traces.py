@@ -19,6 +19,9 @@ class Detail(IntEnum):
     EXPRESSIONS = 2  # also those of every expression, and the events of lines
 
 
+Request = tuple[tuple[Splice, ...], str, Detail, int]  # the edits, a call, what to trace, and its most steps
+
+
 class Event(NamedTuple):
     module: str
     line: int
@@ -33,11 +36,11 @@ class Run(NamedTuple):
     events: Sequence[Event] = ()
 
 
-def encode_request(splices: Sequence[Splice], call: str, detail: Detail, fuel: int) -> str:
-    return json.dumps([splices, call, detail, fuel])
+def encode_request(request: Request) -> str:
+    return json.dumps(request)
 
 
-def decode_request(line: str) -> tuple[tuple[Splice, ...], str, Detail, int]:
+def decode_request(line: str) -> Request:
     splices, call, detail, fuel = json.loads(line)
     return tuple(Splice(*each) for each in splices), call, Detail(detail), fuel
 

@@ -13,6 +13,7 @@ from autograder.data.attempts import Attempt
 from autograder.data.bank import Exercise, StoredCheck, StoredMistake, Tolerance
 from autograder.data.replies import Raised, Returned
 from autograder.explain import slips
+from autograder.explain.slips import Slip
 
 
 class Comparison:
@@ -24,23 +25,20 @@ class Comparison:
         self.expected = [line for check in checks for line in check.expected]
         self.lines = [line for answers in attempt.replies for line in answers]
         pairs = enumerate(zip(self.lines, self.expected, strict=True))
-        self.wrong = [index for index, pair in pairs if not _same(*pair, exercise.tolerance)]
+        self.wrong = [index for index, pair in pairs if not same(*pair, exercise.tolerance)]
 
     def differences(self) -> dict[int, str]:
         """The wrong replies or, if every value is right, those with a changed argument or another dtype."""
         return {index: self.lines[index] for index in self.wrong or self._odd_ones()}
 
     def share(self, replies: dict[int, str]) -> bool:
-        return all(_same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
+        return all(same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
 
-    def diagnose(self, mistakes: list[StoredMistake]) -> str | None:
-        return self.known_mistake(mistakes) or self._general_mistake()
-
-    def known_mistake(self, mistakes: list[StoredMistake]) -> str | None:
+    def known_mistake(self, mistakes: list[StoredMistake]) -> StoredMistake | None:
         matching = [mistake for mistake in mistakes if self.match(mistake)]
         closer = [mistake for mistake in matching if self._share_traits(mistake)]
-        advice = {mistake.advice for mistake in closer or matching}
-        return advice.pop() if len(advice) == 1 else None
+        by_advice = {mistake.advice: mistake for mistake in reversed(closer or matching)}
+        return by_advice.popitem()[1] if len(by_advice) == 1 else None
 
     def _share_traits(self, mistake: StoredMistake) -> bool:
         return all(_traits(self.lines[index]) == _traits(line) for index, line in mistake.replies.items())
@@ -68,22 +66,23 @@ class Comparison:
         pairs = enumerate(zip(self.lines, self.expected, strict=True))
         return [index for index, (line, expected) in pairs if line != expected and _traits(line) != _traits(expected)]
 
-    def _general_mistake(self) -> str | None:
+    def general_mistake(self) -> Slip | None:
         if self.wrong:
             return slips.recognise(self.lines, self.expected, self.wrong, self.exercise.tolerance)
         for call, line in zip(self.calls, self.lines, strict=True):
             if replies.changed_an_argument(line) and isinstance(reply := replies.decode(line), Returned):
                 names = changed_names(self.exercise, call, reply)
-                return f"Your values are right, but the caller's {names} is changed in place; build a new one."
+                return Slip(f"Your values are right, but the caller's {names} is changed in place; build a new one.")
         if any(_traits(line)[1] and not _traits(self.expected[index])[1] for index, line in enumerate(self.lines)):
-            return "Your values are right, but the result is not always an array of integers."
+            return Slip("Your values are right, but the result is not always an array of integers.")
         return None
 
 
-def _same(line: str, other: str, tolerance: Tolerance) -> bool:
+def same(line: str, other: str, tolerance: Tolerance, remember: bool = True) -> bool:
+    """`other` is trusted."""
     if line == other:
         return True
-    reply, model = replies.decode(line), replies.decode_expected(other)
+    reply, model = replies.decode(line), (replies.decode_expected if remember else replies.decode)(other)
     if isinstance(reply, Returned) and isinstance(model, Returned):
         return alike(reply.value, model.value, tolerance)
     return isinstance(reply, Raised) and isinstance(model, Raised) and model.kinds[0] in reply.kinds
@@ -102,7 +101,8 @@ def _reason(line: str) -> str:
     if not isinstance(reply, Raised):
         return ""
     raised_on_purpose = bool(reply.frames) and reply.frames[-1].code.startswith("raise ")  # the words are the student's
-    return "raise" if raised_on_purpose else re.sub(r"[\d\s,()]+", "", reply.message)
+    message = re.sub(r"'\w+'", "", reply.message) if "NameError" in reply.kinds else reply.message  # so is the name
+    return "raise" if raised_on_purpose else re.sub(r"[\d\s,()]+", "", message)
 
 
 def _outline(value: Any) -> Any:

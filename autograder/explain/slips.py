@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,17 @@ Pairs = list[tuple[Any, Any]]  # the student's value and the reference's
 _MAX_BYTES = 1_000_000  # decoding can expand a reply many times over
 
 
-def recognise(lines: list[str], expected: list[str], wrong: list[int], tolerance: Tolerance) -> str | None:
+class Slip(NamedTuple):
+    advice: str
+    is_near: bool = True  # the outputs show that the work itself is right
+
+
+def recognise(lines: list[str], expected: list[str], wrong: list[int], tolerance: Tolerance) -> Slip | None:
     if helper := _unwritten_helper({lines[index] for index in wrong}):
-        return f"It calls `{helper}`, which still raises NotImplementedError; write that first."
+        return Slip(f"It calls `{helper}`, which still raises NotImplementedError; write that first.", False)
     if all(replies.is_exception(expected[index]) for index in wrong):
-        return _about_exceptions([(lines[index], expected[index]) for index in wrong])
+        advice = _about_exceptions([(lines[index], expected[index]) for index in wrong])
+        return Slip(advice) if advice else None
     if sum(map(len, lines)) > _MAX_BYTES + 3 * sum(map(len, expected)):
         return None
     pairs = []
@@ -31,8 +37,11 @@ def recognise(lines: list[str], expected: list[str], wrong: list[int], tolerance
         elif index in wrong and not (isinstance(reply, Returned) and reply.value is None and not reply.changed):
             return None
     with np.errstate(all="ignore"):
+        if advice := _about_none(pairs, tolerance):
+            return Slip(advice, False)
         found = itertools.chain(_about_returns(pairs, tolerance), _about_layout(pairs, tolerance))
-        return next(found, None) or _about_values(pairs, tolerance)
+        advice = next(found, None) or _about_values(pairs, tolerance)
+        return Slip(advice) if advice else None
 
 
 def _unwritten_helper(wrong: set[str]) -> str | None:
@@ -62,11 +71,15 @@ def _kind(line: str) -> str | None:
     return reply.kinds[0] if isinstance(reply, Raised) else None
 
 
-def _about_returns(pairs: Pairs, tolerance: Tolerance) -> Iterator[str]:
+def _about_none(pairs: Pairs, tolerance: Tolerance) -> str | None:
     if all(actual is None for actual, _ in pairs):
-        yield "Your function returns None; it needs a `return` with the result."
+        return "Your function gives back None where the result is due."
     if all(actual is None or alike(actual, expected, tolerance) for actual, expected in pairs):
-        yield "For some inputs your function returns None; one of its branches gives no result."
+        return "For some inputs your function gives back None where a result is due."
+    return None
+
+
+def _about_returns(pairs: Pairs, tolerance: Tolerance) -> Iterator[str]:
     sizes = {len(expected) if isinstance(expected, tuple) else 0 for _, expected in pairs}
     size = sizes.pop() if len(sizes) == 1 else 0
     for first, second in itertools.combinations(range(size), 2):
@@ -125,10 +138,10 @@ def _about_values(pairs: Pairs, tolerance: Tolerance) -> str | None:
     if not finite.all() and alike(got[finite], wanted[finite], tolerance):
         what = "NaN" if np.isnan(got).any() else "infinity"
         return f"Where your result is wrong it holds {what}; look for an overflow, a zero divisor or a log of zero."
-    if any(leaf.dtype in (np.float16, np.float32) for leaf in leaves) and alike(got, wanted, Tolerance(1e-3, 1e-2)):
+    if any(leaf.dtype in (np.float16, np.float32) for leaf in leaves) and is_close(got, wanted):
         return "Your result has less precision than float64; something is cast to a smaller float type."
     if alike(got, wanted, Tolerance(1e-4 if tolerance.absolute else 0, 1e-4)) and (wanted != wanted.round()).any():
-        return "Only the last digits are wrong; look for rounding, a smaller float type or an added epsilon."
+        return "Every value is close to right, but not close enough; look for rounding, a clamp or an added epsilon."
     if len(set(wanted.tolist())) < 3 or not got.any():
         return None
     anchor = np.argmin(np.where(wanted == 0, np.inf, abs(np.log(abs(wanted)))))  # the entry nearest to ±1
@@ -141,6 +154,18 @@ def _about_values(pairs: Pairs, tolerance: Tolerance) -> str | None:
     if abs(offset) > 1e-3 and alike(got, wanted + offset, loose):
         return f"Every value is {abs(offset):.4g} too {'high' if offset > 0 else 'low'}."
     return None
+
+
+def has_non_finite(value: Any) -> bool:
+    try:
+        return not all(np.isfinite(leaf).all() for leaf in _numbers(value))
+    except (TypeError, ValueError):
+        return False
+
+
+def is_close(actual: Any, expected: Any) -> bool:
+    """As a narrow float would be."""
+    return alike(actual, expected, Tolerance(1e-3, 1e-2))
 
 
 def _numbers(value: Any) -> Iterator[np.ndarray]:

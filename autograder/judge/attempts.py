@@ -1,24 +1,25 @@
 """Has one submission attempt an exercise in the sandbox, and marks what comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from autograder.checks.marking import mark_attempt
 from autograder.data import replies
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import Exercise, StoredCheck
+from autograder.data.edits import Definition, Edit, Facts, Splice
 from autograder.data.failures import FailureKind
 from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
 from autograder.data.results import ExerciseResult, total
 from autograder.data.status import Status
 from autograder.judge.messages import Job
-from autograder.judge.reference import ConfinedReference
+from autograder.judge.reference import ConfinedReference, StandIn
 from autograder.judge.time_bank import TimeBank, returned_nothing
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import reachable
-from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.session import Confined, Timing, compile_confined, edits_confined, outline_confined
 from autograder.sandbox.stopwatch import too_slow
 
 
@@ -28,6 +29,9 @@ class Marked:
     attempt: Attempt  # up to the first stop
     own_doing: bool  # no wrong helper had a part in its replies
     stops: list[Stop]
+    helped: bool  # the reference answered for the helpers that it used
+    splices: list[Splice]  # the edits that were in place
+    tried_with: list[ExerciseId] = field(default_factory=list)  # those whose edits have been tried on it
 
 
 class Attempter:
@@ -49,19 +53,20 @@ class Attempter:
         helpers: Mapping[ExerciseId, str],
         helped: bool = False,
         counts: bool = True,
+        splices: Sequence[Splice] = (),
     ) -> Marked:
         """`helpers` are watched and, if `helped`, answered by the reference.
 
         After a hang or a crash the later checks get a fresh process, so that one edge case costs one check.
         """
         bank = self._banks[counts and not helped]
-        whole = part = self._once(exercise, checks, kind, helpers, helped, bank, False)
+        whole = part = self._once(exercise, checks, kind, helpers, helped, bank, False, splices)
         rest, never_returned = checks, True
         while (stop := part.attempt.stop) and stop.call is not None and stop.doubt is not Ground.TOO_SLOW:
             if not (rest := rest[len(part.attempt.replies) + 1 :]):
                 break
             never_returned &= returned_nothing(part.attempt)
-            part = self._once(exercise, rest, kind, helpers, helped, bank, never_returned)
+            part = self._once(exercise, rest, kind, helpers, helped, bank, never_returned, splices)
             _join(whole, part)
         return whole
 
@@ -74,18 +79,15 @@ class Attempter:
         helped: bool,
         bank: TimeBank,
         never_returned: bool,
+        splices: Sequence[Splice],
     ) -> Marked:
-        programs = {name: self._programs[name] for name in self.modules_of(exercise)}
-        if not programs:
+        if not self.modules_of(exercise):
             self._skips.lost.setdefault(exercise.unit, Stop(Status.NOT_STARTED, f"there is no file {exercise.unit}.py"))
         with closing(self._reference.stand_in()) as stand_in:
 
             def start() -> Confined:
-                zygote, given = self._sandboxes.zygote(exercise.libraries), self._reference.given(exercise.unit)
-                timing, answers = bank.timing(never_returned), stand_in if helped else None
-                return Confined(
-                    zygote, programs | given, exercise, self._skips.places, helpers, answers, timing, self._job.data
-                )
+                timing = bank.timing(never_returned)
+                return self._start(exercise, helpers, stand_in if helped else None, timing, splices)
 
             tried = attempt(exercise.unit, [check.calls for check in checks], start, self._skips)
         if tried.stop and (tried.stop.doubt is Ground.TOO_SLOW or (tried.stop.hung and bank.is_spent)):
@@ -94,9 +96,47 @@ class Attempter:
         for answers, check in zip(tried.replies, checks, strict=False):
             answers[:] = map(replies.bounded, answers, check.expected)
         stops = list(filter(None, [tried.stop, stand_in.too_slow]))
-        return Marked(
-            mark_attempt(exercise, checks, tried, kind), tried, stand_in.answered >= set(tried.used_helpers), stops
-        )
+        result, own_doing = mark_attempt(exercise, checks, tried, kind), stand_in.answered >= set(tried.used_helpers)
+        return Marked(result, tried, own_doing, stops, helped, list(splices))
+
+    def _programs_of(self, exercise: Exercise) -> dict[str, str]:
+        own = {name: self._programs[name] for name in self.modules_of(exercise)}
+        return own | self._reference.given(exercise.unit)
+
+    def _start(
+        self,
+        exercise: Exercise,
+        helpers: Mapping[ExerciseId, str],
+        stand_in: StandIn | None,
+        timing: Timing,
+        splices: Sequence[Splice],
+        bench: bool = False,
+    ) -> Confined:
+        zygote, programs = self._sandboxes.zygote(exercise.libraries), self._programs_of(exercise)
+        skipped, data = self._skips.places, self._job.data
+        return Confined(zygote, programs, exercise, skipped, helpers, stand_in, timing, data, splices, bench)
+
+    def outline(self, exercises: list[Exercise]) -> list[Definition]:
+        programs = {name: self._programs[name] for each in exercises for name in self.modules_of(each)}
+        return outline_confined(self._sandboxes.zygote(["numpy"]), programs)
+
+    def edits(
+        self, exercise: Exercise, in_place: Sequence[Splice], tried: Sequence[Splice], facts: Facts, count: int
+    ) -> list[Edit]:
+        zygote = self._sandboxes.zygote(["numpy"])
+        return edits_confined(zygote, self._programs_of(exercise), in_place, tried, facts, count)
+
+    def bench(self, exercise: Exercise, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]) -> Confined:
+        stand_in, timing = self._reference.stand_in(), TimeBank(self._sandboxes.limits).timing(False)
+        session = self._start(exercise, helpers, stand_in, timing, splices, bench=True)
+        session.on_close = stand_in.close
+        return session
+
+    def confirm(
+        self, exercise: Exercise, kind: str, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]
+    ) -> Attempt:
+        checks, bank = self._reference.bank.checks(exercise.name), TimeBank(self._sandboxes.limits)
+        return self._once(exercise, checks, kind, helpers, True, bank, False, splices).attempt
 
 
 def _join(whole: Marked, later: Marked) -> None:

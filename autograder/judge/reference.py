@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from importlib.util import decode_source
 
 from autograder.data import codec, replies
 from autograder.data.attempts import Stop
 from autograder.data.bank import Bank, Exercise, StoredMistake
 from autograder.data.course import Course
+from autograder.data.edits import Definition, reach
 from autograder.data.ids import ExerciseId
 from autograder.data.replies import Raised
 from autograder.errors import GraderFault
+from autograder.explain.combining import Catalogue
 from autograder.explain.diagnosis import Comparison
+from autograder.explain.explanation import Answers
 from autograder.runner.attempting import Skips, attempt
 from autograder.sandbox.sandboxes import Sandboxes
-from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.session import Confined, compile_confined, outline_confined
 
 
 class ConfinedReference:
@@ -21,6 +25,7 @@ class ConfinedReference:
         self.course, self.bank, self.sandboxes = course, bank, sandboxes
         self.exercises = {exercise.name: exercise for exercise in bank.exercises}
         self._given: dict[str, dict[str, str]] = {}
+        self._catalogues: dict[ExerciseId, Catalogue] = {}
         self._in_full: dict[tuple[str, str], dict[int, str]] = {}
 
     def _compile(self, files: Mapping[str, bytes]) -> dict[str, str]:
@@ -35,9 +40,21 @@ class ConfinedReference:
             self._given[unit] = self._compile(self.course.given_files(unit))
         return self._given[unit]
 
-    def start(self, exercise: Exercise, instead: Mapping[str, str] = {}) -> Confined:
+    def start(self, exercise: Exercise, instead: Mapping[str, str] = {}, bench: bool = False) -> Confined:
         programs = {**self._solutions, **instead, **self.given(exercise.unit)}
-        return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise)
+        return Confined(self.sandboxes.zygote(exercise.libraries), programs, exercise, bench=bench)
+
+    @cached_property
+    def _outline(self) -> list[Definition]:
+        return outline_confined(self.sandboxes.zygote(["numpy"]), self._solutions)
+
+    def answers(self, exercise: Exercise) -> Answers:
+        if exercise.name not in self._catalogues:
+            definitions = reach(self._outline, exercise.name, {name.function for name in self.exercises})
+            lines = decode_source(self.course.solution(exercise.unit).read_bytes()).split("\n")
+            text = "\n".join(lines[definitions[0].first - 1 : definitions[0].last])
+            self._catalogues[exercise.name] = Catalogue(definitions, text, self.bank.mistakes(exercise.name))
+        return Answers(self._catalogues[exercise.name], lambda: self.start(exercise, bench=True))
 
     def stand_in(self) -> "StandIn":
         return StandIn(self)

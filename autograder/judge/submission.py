@@ -12,13 +12,12 @@ from autograder.data.course import Course
 from autograder.data.holds import Ground, Hold
 from autograder.data.ids import ExerciseId
 from autograder.data.replies import Returned
-from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
 from autograder.errors import Unusable
 from autograder.explain import wording
-from autograder.explain.diagnosis import Comparison
 from autograder.judge.attempts import Attempter, Marked
 from autograder.judge.doubts import Doubt, Doubts
+from autograder.judge.explaining import Explaining
 from autograder.judge.messages import Job, Judgement
 from autograder.judge.reference import ConfinedReference
 from autograder.sandbox.sandboxes import Sandboxes
@@ -37,43 +36,38 @@ class Judge:
 
     def mark_submission(self, job: Job) -> Judgement:
         marker = _SubmissionMarker(self, job)
-        results = {each.name: marker.mark_exercise(each) for each in in_grading_order(self.bank.exercises)}
-        holds = [
-            Hold(ground, f"{', '.join(names)} {cause}", tuple(names)) for (ground, cause), names in marker.held.items()
-        ]
-        return Judgement([results[each.name] for each in self.bank.exercises], list(marker.notes)[:50], holds)
+        marks = {each.name: marker.mark_exercise(each) for each in in_grading_order(self.bank.exercises)}
+        Explaining(marker.attempter, self.reference, self.kind, marks, marker.helpers).explain_all()
+        doubts, held = Doubts(job, marker.attempter, self.public), dict[Doubt, list[ExerciseId]]()
+        for name, marked in marks.items():
+            exercise = self.reference.exercises[name]
+            if marked.result.status is not Status.PASSED and (doubt := doubts.about(exercise, marked)):
+                held.setdefault(doubt, []).append(name)
+        holds = [Hold(ground, f"{', '.join(names)} {cause}", tuple(names)) for (ground, cause), names in held.items()]
+        return Judgement([marks[each.name].result for each in self.bank.exercises], list(marker.notes)[:50], holds)
 
 
 class _SubmissionMarker:
     def __init__(self, judge: Judge, job: Job) -> None:
         self.judge, self.attempter = judge, Attempter(job, judge.reference)
-        self.doubts = Doubts(job, self.attempter, judge.public)
         self.notes: dict[str, None] = {}
-        self.held: dict[Doubt, list[ExerciseId]] = {}
         # The exercises for which the reference may stand in, each with the kind of value that it is to give.
         self.helpers: dict[ExerciseId, str] = {}
         self.right_helpers: set[ExerciseId] = set()  # their values are right, but in no array of numbers
         self.one_hit_a_limit = False
 
-    def mark_exercise(self, exercise: Exercise) -> ExerciseResult:
+    def mark_exercise(self, exercise: Exercise) -> Marked:
         checks = self.judge.bank.checks(exercise.name)
         marked = self._better_attempt(exercise, checks)
         result, tried = marked.result, marked.attempt
         self.notes.update(dict.fromkeys(tried.notes))
-        if result.status is not Status.PASSED and (doubt := self.doubts.about(exercise, marked)):
-            self.held.setdefault(doubt, []).append(exercise.name)
         if result.status.went_wrong:
             self.helpers[exercise.name] = _kind_returned(tried.replies)
             self.one_hit_a_limit |= result.status is Status.LIMIT
-            if not tried.stop:
-                comparison = Comparison(exercise, checks, tried)
-                if marked.own_doing:
-                    result.diagnosis = comparison.diagnose(self.judge.reference.suspects(comparison))
-                result.behaviour = None if result.diagnosis else comparison.behaviour()
         elif result.status is Status.PASSED and _is_list_for_array(tried.replies[0][-1], checks[0].expected[-1]):
             self.helpers[exercise.name] = ""
             self.right_helpers.add(exercise.name)
-        return result
+        return marked
 
     def _better_attempt(self, exercise: Exercise, checks: list[StoredCheck]) -> Marked:
         """Follow-through: an exercise that calls a wrong helper is also tried with the reference in its place."""

@@ -5,23 +5,29 @@ import importlib
 import io
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from autograder.checks.marking import first_failing_call, mark_attempt
-from autograder.data.attempts import Stop
+from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import PUBLIC, Bank, Exercise, in_grading_order
 from autograder.data.course import ADAPTERS, GIVEN, Course
+from autograder.data.edits import reach
 from autograder.data.ids import ExerciseId
 from autograder.data.receipt import RECEIPT, KitRun, Receipt, checksum, digests, read_receipt, versions
 from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
 from autograder.explain.diagnosis import Comparison
 from autograder.kit.rules import Rules
+from autograder.runner import watchdog
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.compiling import compile_module, file_of
 from autograder.runner.finding import find_modules, is_data, is_junk, is_python, reachable
 from autograder.runner.in_process import InProcess
+from autograder.runner.outline import outline
 from autograder.runner.statements import Program
+
+SEARCHES = 3  # the first failures of a run are searched for a slip
 
 
 @dataclass
@@ -49,6 +55,7 @@ class Kit:
         }
         self._verdicts: dict[ExerciseId, Verdict] = {}
         self._runs: dict[str, KitRun] = {}
+        self._searches = 0
         self._use_given_code()
         self._receipt = read_receipt(self.modules.receipt)
         handed_in = [name for name in self.files if is_python(name)] + [
@@ -77,11 +84,15 @@ class Kit:
 
     def session(self, exercise: Exercise, helpers: list[ExerciseId] | None = None) -> InProcess:
         """The student's code for one exercise, not yet loaded."""
+        programs = self._programs_of(exercise)
+        rules = self._rules.in_force({program.filename for program in programs.values()})
+        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger, within=rules)
+
+    def _programs_of(self, exercise: Exercise) -> dict[str, Program]:
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
         if adapters.exists():
             programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
-        rules = self._rules.in_force({program.filename for program in programs.values()})
-        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger, within=rules)
+        return programs
 
     def check(self, name: ExerciseId) -> Verdict:
         if name not in self._verdicts:
@@ -102,11 +113,27 @@ class Kit:
         verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status is not Status.PASSED]
         if not tried.stop:
             verdict.failing_call = first_failing_call(exercise, checks, tried, PUBLIC)
-            if not verdict.fix_first:  # a wrong helper could pass for a mistake of this exercise
-                verdict.result.diagnosis = Comparison(exercise, checks, tried).diagnose(
-                    self.bank.mistakes(exercise.name)
-                )
+        if not verdict.fix_first:  # a wrong helper could pass for a mistake of this exercise
+            self._explain(exercise, tried, verdict.result)
         return verdict
+
+    def _explain(self, exercise: Exercise, tried: Attempt, result: ExerciseResult) -> None:
+        from autograder.explain import listing  # a run that passes need not wait for these
+        from autograder.explain.explanation import Explainer, Explanation
+        from autograder.explain.outcomes import Outcomes
+        from autograder.kit.explaining import NO_SEARCH, QUICK, CodeInTheKit
+
+        checks, programs, found = self.bank.checks(exercise.name), self._programs_of(exercise), Explanation()
+        definitions = reach(outline(programs), exercise.name, {name.function for name in self.exercises})
+        if definitions and not (tried.stop and tried.stop.call is None):
+            rules = partial(self._rules.in_force, {each.filename for each in programs.values()}, read_only=True)
+            code = CodeInTheKit(exercise, checks, programs, self._skips.places, dict.fromkeys(definitions, 0), rules)
+            self._searches += 1
+            effort = QUICK if self._searches <= SEARCHES and not watchdog.debugging.is_set() else NO_SEARCH
+            comparison = None if tried.stop else Comparison(exercise, checks, tried)
+            explainer = Explainer(Outcomes(exercise, checks, tried, PUBLIC), code, None, effort)
+            found = explainer.explain(comparison, self.bank.mistakes(exercise.name))
+        listing.fill_in(result, found, definitions)
 
     def write_receipt(self) -> bytes:
         """Note what has passed so far. The grader holds a mark for a look if the same checks fail there."""

@@ -40,7 +40,8 @@ _NEVER = frozenset(
     ]
 )
 _WRITING = frozenset({"os.mkdir", "os.remove", "os.rmdir", "os.rename"})
-_WATCHED = _NEVER | _WRITING | {"open"}
+_UNSEEN_CHANGES = frozenset({"os.system", "os.truncate", "sqlite3.connect"})
+_WATCHED = _NEVER | _WRITING | _UNSEEN_CHANGES | {"open"}
 _ON_ANOTHERS_BEHALF = ("<frozen importlib", "bdb.py", "pdb.py", "pydevd", "linecache.py")
 
 _in_force: list["Rules"] = []
@@ -52,13 +53,13 @@ class Rules:
     def __init__(self, root: Path, handed_in: Collection[Path], written: Collection[Path]) -> None:
         self.root, self.handed_in, self.written = root, set(handed_in), set(written)
         self._filenames: Collection[str] = ()
-        self._since = time.time()
+        self._since, self._read_only = time.time(), False
 
     @contextmanager
-    def in_force(self, filenames: Collection[str]) -> Iterator[None]:
+    def in_force(self, filenames: Collection[str], read_only: bool = False) -> Iterator[None]:
         """For the code of these files. As in grading, it starts in the kit's folder."""
         _listen()
-        self._filenames, before = filenames, Path.cwd()
+        self._filenames, self._read_only, before = filenames, read_only, Path.cwd()
         os.chdir(self.root)
         _in_force.append(self)
         try:
@@ -76,15 +77,15 @@ class Rules:
         return frame is not None
 
     def require_allowed(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _NEVER:
+        if event in _NEVER or (self._read_only and event in _UNSEEN_CHANGES):
             raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
-        if isinstance(arguments[0], int):
+        if event in _UNSEEN_CHANGES or isinstance(arguments[0], int):
             return
         name = os.fsdecode(arguments[0])
         path = Path(name).resolve()
         is_own = any(map(path.is_relative_to, (self.root, *_temporary_folders())))
         if event in _WRITING or arguments[2] & (os.O_WRONLY | os.O_RDWR):
-            if not is_own and name != os.devnull:
+            if (self._read_only or not is_own) and name != os.devnull:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
             self.written.add(Path(os.fsdecode(arguments[1])).resolve() if event == "os.rename" else path)
         elif is_own and path.is_file() and path.stat().st_mtime > self._since:

@@ -49,10 +49,10 @@ def describe_exercises(course: Course, unit: str) -> list[Exercise]:
         name = ExerciseId.of(unit, function)
         if checks := declared_checks(HIDDEN, name):
             parameters = {adapter: _parameters(node)[1:] for adapter, node in adapters.items()}
-            options = declarations.OPTIONS.get(name, ExerciseOptions())
+            tolerance, early, near_miss = declarations.OPTIONS.get(name, ExerciseOptions())
             points = total([check.points for check in checks])
             parameters[function] = _parameters(stub)
-            exercises.append(Exercise(name, points, *options, libraries, parameters, list(stubs)))
+            exercises.append(Exercise(name, points, tolerance, early, libraries, parameters, list(stubs), near_miss))
         elif count_stubs(ast.unparse(stub).encode()):
             where = place(course.root, course.stub(unit), stub.lineno)
             raise Unusable(f"{where}: {name} has a stub but no hidden check.")

@@ -13,6 +13,7 @@ from autograder.data.attempts import Attempt
 from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, StoredMistake
 from autograder.data.course import definitions, parse
 from autograder.errors import Unusable
+from autograder.explain.combining import share_changed
 from autograder.explain.diagnosis import Comparison
 from autograder.proof import edits
 from autograder.proof.places import place
@@ -21,6 +22,7 @@ from autograder.runner.in_process import attempt_here
 from autograder.runner.statements import Program
 
 WITNESSES = 4
+SMALL_CHANGE = 0.4  # of the reference's body
 
 
 class Survivor(Unusable):
@@ -64,6 +66,7 @@ class MistakeProof:
 
     def run(self) -> None:
         source = "\n".join(self.programs[self.exercise.unit].lines)
+        self._definition = edits.split(source, self.exercise.function)[1]
         texts = [*self._equivalent_originals(source), source]
         for mistake in declarations.MISTAKES:
             if mistake.exercise == self.exercise.name:
@@ -108,8 +111,13 @@ class MistakeProof:
         witnesses = {positions[index] if positions else index: line for index, line in list(differing)[:WITNESSES]}
         shown = Comparison(self.exercise, self.checks[PUBLIC], public)
         self._look_for_twin(mistake, code, shown)
-        self.stored[HIDDEN].append(StoredMistake(mistake.advice, witnesses, code))
+        self.stored[HIDDEN].append(StoredMistake(mistake.advice, witnesses, code, *self._share(mistake, code)))
         self.stored[PUBLIC].append(StoredMistake(mistake.advice, shown.differences(), ""))
+
+    def _share(self, mistake: Mistake, code: str) -> tuple[float, bool]:
+        if mistake.share is not None:
+            return mistake.share, True
+        return self.exercise.near_miss * (share_changed(self._definition, code) <= SMALL_CHANGE), False
 
     def _look_for_twin(self, mistake: Mistake, code: str, shown: Comparison) -> None:
         for hidden, public in zip(self.stored[HIDDEN], self.stored[PUBLIC], strict=True):

@@ -70,7 +70,7 @@ class Bench(Caller):
         """Cheaper than loading the modules again, and nearly always the same."""
         spaces = {name: vars(module) for name, module in self.loader.modules.items() if name not in (GIVEN, ADAPTERS)}
         saved, sleep = {name: dict(space) for name, space in spaces.items()}, time.sleep
-        time.sleep = lambda seconds: None  # type: ignore[assignment]
+        time.sleep = lambda seconds: None
         try:
             for module, code in codes:
                 if module in spaces:

@@ -15,6 +15,10 @@ def file_of(module: str) -> str:
     return f"{module.replace('.', '/')}.py"
 
 
+def module_of(file: str) -> str:
+    return file.removesuffix(".py").replace("/", ".")
+
+
 def compile_files(files: Mapping[str, bytes]) -> dict[str, Program]:
     return {name: compile_module(f"exercises/{file_of(name)}", data) for name, data in files.items()}
 

@@ -68,6 +68,8 @@ def kind_of(value: Any) -> str:
         return " ".join([word, str(value.dtype).removeprefix("torch."), *map(str, value.shape)])
     if isinstance(value, (np.ndarray, np.generic)):
         return f"{type(value.item()).__name__} {value.dtype}"
+    if isinstance(value, int) and abs(value) > 2000:
+        return "int large"
     if isinstance(value, tuple):
         return " ".join(["tuple", *getattr(value, "_fields", ())])
     return "function" if callable(value) else type(value).__name__[:30]
@@ -99,14 +101,16 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node, ast.Tuple) and any(isinstance(part, ast.Slice) for part in node.elts):
             return node
         at: Any = {"lineno": node.lineno, "col_offset": 0, "end_lineno": node.lineno, "end_col_offset": 0}
-        place = ast.Constant((self._module, node.lineno, expression_key(self._module, node)), **at)
-        return ast.Call(ast.Name(NOTE, ast.Load(), **at), [place, node], [], **at)
+        place: Any = (self._module, node.lineno, expression_key(self._module, node))
+        return ast.Call(ast.Name(NOTE, ast.Load(), **at), [ast.Constant(place, **at), node], [], **at)
 
 
 class Tracer:
     """`modules` are named by their file names. With their `lines`, it notes what each line leaves in a variable."""
 
-    def __init__(self, modules: Mapping[str, str], fuel: int, lines: Mapping[str, list[str]] | None, fine: bool) -> None:
+    def __init__(
+        self, modules: Mapping[str, str], fuel: int, lines: Mapping[str, list[str]] | None, fine: bool
+    ) -> None:
         self._modules, self._fuel, self._lines, self._fine = modules, fuel, lines, fine
         self.steps = 0
         self.events: list[Event] = []

@@ -134,6 +134,7 @@ class Confined:
         self.used_helpers: list[ExerciseId] = []
         self._modules, self._helpers, self._reference = list(programs), helpers, reference
         self.refusal = ""
+        self.on_close: Callable[[], None] = lambda: None
         limit = CallLimit(zygote.limits.seconds, zygote.limits.idle_seconds)
         self._timing = timing = timing or Timing(limit, limit, zygote.limits.submission_seconds)
         job = {
@@ -204,6 +205,7 @@ class Confined:
 
     def close(self) -> None:
         self._child.close()
+        self.on_close()
 
 
 def _decode(line: str, kind: type[_T]) -> _T:

@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.data.edits import Edit, Facts, Splice
 from autograder.runner.editing.expressions import edits_of_expression
-from autograder.runner.editing.source import Source
+from autograder.runner.editing.source import Option, Source
 from autograder.runner.editing.statements import edits_of_statement
 from autograder.runner.outline import spliced
 from autograder.runner.statements import UNCOMPILABLE, Program
@@ -20,7 +20,7 @@ MAX_CHARS = 20_000  # of a definition that is edited
 def small_edits(programs: Mapping[str, Program], splices: Sequence[Splice], facts: Facts, count: int) -> list[Edit]:
     """The likeliest further edits of each definition that has a splice, be it an empty one."""
     words = {word for program in programs.values() for word in re.findall(r"\w+", "\n".join(program.lines))}
-    options = []
+    options: list[tuple[float, int, Source, Option]] = []
     for (module, first, last), text in spliced(programs, splices).items():
         with suppress(*UNCOMPILABLE):
             if len(text) <= MAX_CHARS:

@@ -127,7 +127,8 @@ def _constants(source: Source, node: ast.Constant) -> Options:
         whole = parent if isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.USub) else node
         value = value if whole is node else -value
         near = [value + 1, value - 1] if value == int(value) else []
-        others = {**dict.fromkeys([2, -2, 0.5, -value], 2.2), **dict.fromkeys([0, 1, -1], 1.5), **dict.fromkeys(near, 1.1)}
+        others: dict[float, float] = {2: 2.2, -2: 2.2, 0.5: 2.2, -value: 2.2, 0: 1.5, 1: 1.5, -1: 1.5}
+        others |= dict.fromkeys(near, 1.1)
         yield from (source.replace(whole, repr(other), kind, cost, other < 0) for other, cost in others.items())
         if not is_axis:
             texts = [text for text in source.literals if text[0].isdigit()] + ["float('inf')", "float('-inf')"]
@@ -141,6 +142,8 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
     left, right, place = node.left, node.right, source.between(node.left, node.right)
     operator, (start, end) = source.text[slice(*place)], source.span(node)
     for other, cost in vocabulary.OPERATORS.get(operator, {}).items():
+        if other == "**" and source.kind(right) == ["int", "large"]:  # it might take minutes
+            continue
         yield Option(place, other, Kind.SIGN if {operator, other} == {"+", "-"} else Kind.OPERATOR, cost)
     for kept, dropped in ((left, right), (right, left)):
         is_one = operator in "+-" and isinstance(dropped, ast.Constant) and source.kind(node)[:1] == ["int"]
@@ -172,7 +175,9 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
 def _conditions(source: Source, node: ast.Compare | ast.BoolOp | ast.IfExp) -> Options:
     if isinstance(node, ast.IfExp):
         yield source.swap(node.body, node.orelse, Kind.ORDER, 1.3)
-        yield from (source.replace(node, source.of(kept), Kind.CONDITION, 2.0, True) for kept in (node.body, node.orelse))
+        yield from (
+            source.replace(node, source.of(kept), Kind.CONDITION, 2.0, True) for kept in (node.body, node.orelse)
+        )
         return
     parts = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
     for left, right in itertools.pairwise(parts):
@@ -182,8 +187,10 @@ def _conditions(source: Source, node: ast.Compare | ast.BoolOp | ast.IfExp) -> O
             yield source.swap(left, right, Kind.ORDER, 1.8)
             for kept in (left, right):
                 yield Option((source.span(left)[0], source.span(right)[1]), source.of(kept), Kind.CONDITION, 1.7)
-        for other, cost in vocabulary.COMPARISONS.get(source.text[slice(*place)], {}).items():
-            yield Option(place, other, Kind.COMPARISON, cost)
+        operator = source.text[slice(*place)]
+        for other, cost in vocabulary.COMPARISONS.get(operator, {}).items():
+            is_boundary = operator[0] == other[0] and other[0] in "<>"
+            yield Option(place, other, Kind.BOUNDARY if is_boundary else Kind.COMPARISON, cost)
 
 
 def _calls(source: Source, node: ast.Call) -> Options:
@@ -216,7 +223,9 @@ def _calls(source: Source, node: ast.Call) -> Options:
         extras |= dict.fromkeys(["axis=-1, keepdims=True", "axis=1, keepdims=True"], 1.6)
     for value in source.values(node):
         if value.unused or name in source.functions:
-            extras |= dict.fromkeys([value.text, f"{value.text}={value.text}"][: 1 + value.unused], 2.8 - 1.4 * value.unused)
+            extras |= dict.fromkeys(
+                [value.text, f"{value.text}={value.text}"][: 1 + value.unused], 2.8 - 1.4 * value.unused
+            )
     end = source.span(arguments[-1])[1] if arguments else source.span(node)[1] - 1
     for extra, cost in extras.items():
         yield Option((end, end), ", " * bool(arguments) + extra, _kind_of_option(extra), cost, source.span(node))
@@ -272,7 +281,9 @@ def _additions(source: Source, node: ast.expr) -> Options:
             terms[f"len({value.text})"] = 0.5 + 1.5 * value.unused
         if value.kind[0] in ("array", "tensor") and value.unused:
             terms[f"{value.text}[..., None]"] = 0.5
-        for (term, more), (operator, cost) in itertools.product(terms.items(), {"+": 0, "*": 0, "-": 0.3, "/": 0.3}.items()):
+        for (term, more), (operator, cost) in itertools.product(
+            terms.items(), {"+": 0, "*": 0, "-": 0.3, "/": 0.3}.items()
+        ):
             cost += more + 2 * extra + (1.5 if value.unused else 3.2 if is_whole else 3.8)
             left = text if operator in "+-" and isinstance(node, ast.BinOp) else operand
             yield source.replace(node, f"{left} {operator} {term}", Kind.MISSING_TERM, cost, True)

@@ -114,9 +114,8 @@ class Source:
         return self._facts.kinds.get(expression_key(self.module, node), "").split()
 
     def function_of(self, node: ast.AST) -> ast.FunctionDef | None:
-        while (node := self.parents.get(node)) and not isinstance(node, ast.FunctionDef):  # type: ignore[assignment]
-            pass
-        return node
+        parent = self.parents.get(node)
+        return parent if parent is None or isinstance(parent, ast.FunctionDef) else self.function_of(parent)
 
     def values(self, node: ast.AST) -> list[Value]:
         """Those that could be named at this node."""

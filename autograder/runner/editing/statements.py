@@ -52,8 +52,8 @@ def edits_of_statement(source: Source, node: ast.stmt) -> Options:
         if isinstance(parent, ast.If):
             yield Option((end, end), "; break", Kind.FLOW, 1.8, (start, end))
         elif isinstance(parent, ast.FunctionDef):
-            for value in source.values(node):
-                yield Option((end, end), f"; return {value.text}", Kind.NOT_RETURNED, 1.5 - value.unused, (start, end))
+            for each in source.values(node):
+                yield Option((end, end), f"; return {each.text}", Kind.NOT_RETURNED, 1.5 - each.unused, (start, end))
     is_first = node is next((each for each in block if not is_remark(each)), None)
     if is_first and isinstance(parent, ast.FunctionDef) and parent.name == "__init__":
         yield Option((start, start), "super().__init__(); ", Kind.PARENT_INIT, 0.5, (start, end))
@@ -61,8 +61,8 @@ def edits_of_statement(source: Source, node: ast.stmt) -> Options:
 
 def _assignments(source: Source, node: ast.stmt, target: ast.expr, value: ast.expr) -> Options:
     place, start = source.between(target, value), source.span(node)[0]
-    for other, cost in {"+=": 1.2, "*=": 1.8, "-=": 1.8}.items():
-        yield Option(place, other, Kind.UPDATE, cost)
+    for update, cost in {"+=": 1.2, "*=": 1.8, "-=": 1.8}.items():
+        yield Option(place, update, Kind.UPDATE, cost)
     if isinstance(target, ast.Name):
         for other in source.values(node):
             if other.kind[:1] + other.kind[2:] == source.kind(value)[:1] + source.kind(value)[2:]:
@@ -106,9 +106,13 @@ def _moves(source: Source, node: ast.stmt, block: list[ast.stmt]) -> Options:
     if isinstance(parent, _BLOCKS) and node.lineno > parent.lineno:
         if block is not parent.body and len(block) == 1 and isinstance(outer := source.parents[parent], _LOOPS):
             top = source.text.rfind("\n", 0, source.text.rfind("else", 0, start)) + 1  # `else: return`, in a loop
-            yield Option((top, end), "\n" * source.text.count("\n", top, start) + indented(node, outer), Kind.PLACEMENT, 1.4, at)
+            yield Option(
+                (top, end), "\n" * source.text.count("\n", top, start) + indented(node, outer), Kind.PLACEMENT, 1.4, at
+            )
         elif index == len(block) - 1:
             yield Option((start, end), indented(node, parent), Kind.PLACEMENT, 1.2, at)
         if isinstance(parent, _LOOPS) and len(block) > 1:
             top = source.whole_lines(parent)[0]
-            yield Option((top, end), f"{indented(node, parent)}\n{source.text[top : start - 1]}", Kind.PLACEMENT, 1.5, at)
+            yield Option(
+                (top, end), f"{indented(node, parent)}\n{source.text[top : start - 1]}", Kind.PLACEMENT, 1.5, at
+            )

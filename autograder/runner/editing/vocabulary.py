@@ -2,7 +2,7 @@
 
 from autograder.data.edits import EditKind as Kind
 
-OPERATORS = {
+OPERATORS: dict[str, dict[str, float]] = {
     "+": {"-": 1, "*": 1.4, "/": 2.5, "@": 3},
     "-": {"+": 1, "*": 2, "/": 1.8},
     "*": {"@": 1, "+": 1.4, "/": 1.2, "**": 1.4, "-": 2, "&": 2.5},
@@ -15,7 +15,7 @@ OPERATORS = {
     "&": {"|": 1},
     "|": {"&": 1},
 }
-COMPARISONS = {
+COMPARISONS: dict[str, dict[str, float]] = {
     "<": {"<=": 0.8, ">": 1.2, ">=": 1.5, "!=": 1.8, "==": 2},
     "<=": {"<": 0.8, ">=": 1.2, ">": 1.5, "==": 1.8},
     ">": {">=": 0.8, "<": 1.2, "<=": 1.5, "!=": 1.8, "==": 2},
@@ -27,24 +27,23 @@ COMPARISONS = {
     "is": {"is not": 1, "==": 1},
     "is not": {"is": 1, "!=": 1},
 }
-FAMILIES = [
-    family.split()
-    for family in (
-        "sum mean max min prod cumsum|cumprod prod cumsum|mean median average|std var|argmax argmin max min argsort"
-        "|maximum minimum|any all|sort argsort|sorted reversed list set|floor ceil round int|int float round bool"
-        "|exp log sqrt square abs|log log2 log10 log1p|tanh tan arctan sigmoid relu|sin cos|softmax log_softmax sigmoid"
-        "|zeros ones empty|zeros_like ones_like|dot multiply outer|matmul multiply|inner outer dot|tile repeat"
-        "|stack concatenate vstack hstack|stack cat|reshape transpose|view permute|squeeze unsqueeze|asarray array"
-        "|append extend add|pop remove|keys values items|lower upper|strip lstrip rstrip|find rfind|index count"
-        "|startswith endswith|isalpha isalnum isdigit|tril triu|float64 float32 int64|float32 int32|float16 float64"
-        "|float double long|len sum|list tuple|range len|size ndim|RNN LSTM GRU|train eval|isclose equal"
-        "|ValueError IndexError KeyError TypeError|Exception ValueError IndexError|AssertionError ValueError"
-    ).split("|")
-]
-REDUCTIONS = frozenset(
-    "sum mean max min amax amin prod std var argmax argmin argsort sort norm any all cumsum cumprod count_nonzero "
-    "stack concatenate cat squeeze softmax log_softmax flip repeat split append".split()
-)
+_FAMILIES = """
+    sum mean max min prod | cumprod prod cumsum | mean median average | std var | argmax argmin max min argsort |
+    maximum minimum | any all | sort argsort | sorted reversed list set | floor ceil round int | int float round bool |
+    exp log sqrt square abs | log log2 log10 log1p | tanh tan arctan sigmoid relu | sin cos |
+    softmax log_softmax sigmoid | zeros ones | empty zeros | zeros_like ones_like | dot multiply outer |
+    matmul multiply | inner outer dot | tile repeat | stack concatenate vstack hstack | stack cat | reshape transpose |
+    view permute | squeeze unsqueeze | asarray array | append extend add | pop remove | keys values items |
+    lower upper | strip lstrip rstrip | find rfind | index count | startswith endswith | isalpha isalnum isdigit |
+    tril triu | float64 float32 int64 | float32 int32 | float16 float64 | float double long | len sum | list tuple |
+    size ndim | RNN LSTM GRU | train eval | isclose equal | ValueError IndexError KeyError TypeError Exception
+"""
+_REDUCTIONS = """
+    sum mean max min amax amin prod std var argmax argmin argsort sort norm any all cumsum cumprod count_nonzero
+    stack concatenate cat squeeze softmax log_softmax flip repeat split append
+"""
+FAMILIES = [family.split() for family in _FAMILIES.split("|")]
+REDUCTIONS = frozenset(_REDUCTIONS.split())
 OPTIONS = {  # by the function that takes them
     "sorted": ["reverse=True"],
     "sort": ["reverse=True", "kind='stable'"],

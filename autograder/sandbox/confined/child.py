@@ -17,17 +17,17 @@ from typing import Any
 from autograder.data.attempts import Place, Stop
 from autograder.data.bank import Exercise
 from autograder.data.course import ADAPTERS
-from autograder.data.ids import ExerciseId
 from autograder.data.edits import Facts, Splice
+from autograder.data.ids import ExerciseId
 from autograder.runner.bench import Bench
-from autograder.runner.editing import small_edits
-from autograder.runner.outline import outline, with_splices
-from autograder.runner.statements import Program
 from autograder.runner.calling import Caller
 from autograder.runner.compiling import compile_files
+from autograder.runner.editing import small_edits
 from autograder.runner.follow_through import watch
 from autograder.runner.importing import PACKAGE
 from autograder.runner.loader import Loader
+from autograder.runner.outline import outline, with_splices
+from autograder.runner.statements import Program
 from autograder.runner.surroundings import is_disk_full
 from autograder.sandbox.confined import home
 from autograder.sandbox.protocol import (

@@ -1,0 +1,80 @@
+"""The sentences for mistakes that nobody foresaw. They name the kind of a mistake, and never its mend."""
+
+from autograder.data.edits import Edit, EditKind
+from autograder.data.listings import CodeLine
+from autograder.explain.traits import Split
+
+_LONGEST_QUOTE = 40
+# Each is true of any edit of its kind that is confirmed. `{it}` is the part at fault.
+_OF_EDITS = {
+    EditKind.VARIABLE: "{it} is not the value that is needed there",
+    EditKind.FUNCTION: "{it} is not the right one to use",
+    EditKind.OPERATOR: "{it} is the wrong operation",
+    EditKind.SIGN: "a sign is wrong",
+    EditKind.COMPARISON: "{it} is the wrong comparison",
+    EditKind.BOUNDARY: "{it} decides wrongly when its two sides are equal",
+    EditKind.CONDITION: "a condition is wrong",
+    EditKind.CONSTANT: "the constant {it} is wrong",
+    EditKind.OFF_BY_ONE: "something is off by one",
+    EditKind.INDEX: "the wrong entries are picked",
+    EditKind.AXIS: "the work is done along the wrong axes",
+    EditKind.TRANSPOSE: "an array's axes are in the wrong order",
+    EditKind.SHAPE: "a value has the wrong shape",
+    EditKind.TYPE: "a value has the wrong type",
+    EditKind.ORDER: "two things are in the wrong order",
+    EditKind.DIRECTION: "something runs in the wrong direction",
+    EditKind.BRACKETS: "the operations are grouped wrongly; check the brackets",
+    EditKind.ARGUMENT: "a call does not get the right arguments",
+    EditKind.MISSING_TERM: "a term or a factor is missing",
+    EditKind.EXTRA_TERM: "{it} does not belong in the formula",
+    EditKind.MISSING_STEP: "a step is missing: something more must be done to a value",
+    EditKind.EXTRA_STEP: "a step is taken that does not belong there",
+    EditKind.IN_PLACE: "a value is shared with another name, so a change to one changes both",
+    EditKind.UPDATE: "the variable is updated in the wrong way",
+    EditKind.NOT_KEPT: "a new value is computed, but not stored where it is needed afterwards",
+    EditKind.NOT_RETURNED: "the result is at hand, but it is not returned",
+    EditKind.PLACEMENT: "the statement is in the wrong block; check what belongs inside the loop or the branch",
+    EditKind.TOO_EARLY: "the statement runs too early",
+    EditKind.FLOW: "the loop or the branch does not go on as it should",
+    EditKind.EXTRA_STATEMENT: "the statement spoils the result",
+    EditKind.PARENT_INIT: "the object is set up before its parent class has been initialised",
+}
+
+
+def _on(line: CodeLine, own_file: str) -> str:
+    return f"line {line.line}" + f" of {line.file}" * (line.file != own_file)
+
+
+def of_edit(edit: Edit, line: CodeLine, own_file: str) -> str:
+    part = edit.before[slice(*edit.columns)].strip()
+    quotable = 0 < len(part) <= _LONGEST_QUOTE and "`" not in part and part.isprintable()
+    return (
+        f"On {_on(line, own_file)}, {_OF_EDITS[edit.kind].format(it=f'`{part}`' if quotable else 'the marked part')}."
+    )
+
+
+def _when(split: Split) -> str:
+    return f"{'whenever' if split.is_exact else 'only when'} {split.condition}"
+
+
+def wrong_values(split: Split, is_all: bool) -> str:
+    if is_all and split.is_exact:
+        return f"In the checks it is wrong whenever {split.condition}, and right otherwise."
+    return f"In the checks it returns a wrong result {_when(split)}."
+
+
+def raises(kind: str, line: CodeLine | None, own_file: str, split: Split, is_all: bool) -> str:
+    rest = ", and all other calls are right" * is_all
+    return f"In the checks {_on(line, own_file) if line else 'it'} raises {kind} {_when(split)}{rest}."
+
+
+def accepts(kind: str, split: Split | None) -> str:
+    return f"It does not raise {kind} for invalid input" + (f" where {split.condition}." if split else " every time.")
+
+
+def changes(names: str, line: CodeLine | None, own_file: str) -> str:
+    return f"The caller's {names} is changed in place{f' on {_on(line, own_file)}' if line else ''}; build a new one."
+
+
+def loops(line: CodeLine, own_file: str) -> str:
+    return f"The loop on {_on(line, own_file)} goes on for far too long; check what is meant to end it."

@@ -1,0 +1,101 @@
+"""Which of an exercise's cases and calls an attempt gets right."""
+
+import functools
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.compare import alike
+from autograder.checks.marking import fails_a_check
+from autograder.data import codec, replies
+from autograder.data.attempts import Attempt
+from autograder.data.bank import Exercise, StoredCheck
+from autograder.data.replies import Returned
+from autograder.explain.benches import Case, cases_of
+from autograder.explain.diagnosis import same
+
+
+class Outcomes:
+    def __init__(self, exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> None:
+        self.exercise, self.checks, self.attempt, self._kind = exercise, checks, attempt, kind
+        self._verdicts: dict[tuple[Any, ...], bool] = {}
+        self.cases = cases_of(checks)
+        self.calls = [call for check in checks for call in check.calls]
+        self.expected = [line for check in checks for line in check.expected]
+        self.lines = [line for answers in attempt.replies for line in answers]  # fewer, after a stop
+        self.failing = self.failing_in(attempt)
+        failing = {case.start for case in self.failing}
+        self.passing = [case for case in self.cases if case.start < len(self.lines) and case.start not in failing]
+
+    def passes(self, case: Case, answers: list[str]) -> bool:
+        key, trial = (case.start, *answers), case.trial
+        if key not in self._verdicts:
+            if answers == trial.expected or any(map(replies.changed_an_argument, answers)):
+                verdict = answers == trial.expected
+            elif trial.agrees_only and not all(map(self._same, answers, trial.expected)):
+                verdict = False
+            else:
+                check = case.check._replace(trials=[trial])
+                answers = list(map(replies.bounded, answers, trial.expected))
+                verdict = not fails_a_check(self.exercise, [check], Attempt([answers]), self._kind)
+            self._verdicts[key] = verdict
+        return self._verdicts[key]
+
+    def _same(self, line: str, expected: str) -> bool:
+        return same(replies.bounded(line, expected), expected, self.exercise.tolerance)
+
+    def failing_in(self, attempt: Attempt) -> list[Case]:
+        """After a stop, the case that it was in counts, and none after it."""
+        lines = [line for answers in attempt.replies for line in answers]
+        done = (case for case in self.cases if case.start < len(lines))
+        failing = [case for case in done if not self.passes(case, [lines[index] for index in case.positions])]
+        if attempt.stop:
+            position = min(len(lines) + max(attempt.stop.call or 0, 0), len(self.calls) - 1)
+            failing += [case for case in self.cases if position in case.positions]
+        return failing
+
+    @functools.cached_property
+    def wrong(self) -> list[int]:
+        """The calls that differ from the reference's, in cases that fail."""
+        positions = (index for case in self.failing for index in case.positions if index < len(self.lines))
+        return [index for index in positions if not self._same(self.lines[index], self.expected[index])]
+
+    @functools.cached_property
+    def right(self) -> list[int]:
+        return [index for case in self.passing for index in case.positions]
+
+    @functools.cached_property
+    def does_nothing(self) -> bool:
+        """It returns, but never a value that takes work."""
+        returned = [index for index, line in enumerate(self.lines) if not replies.is_exception(line)]
+        return bool(returned) and not any(map(self.took_work, returned))
+
+    def took_work(self, index: int) -> bool:
+        """The reply is no argument, no array of one number throughout, and not the attempt's commonest."""
+        reply = replies.decode(self.lines[index])
+        if not isinstance(reply, Returned) or self.lines[index] == self._commonest:
+            return False
+        _, args, kwargs = codec.loads_ours(self.calls[index])
+        arguments = [*args, *kwargs.values()]
+        arguments += [part for each in arguments if isinstance(each, tuple) for part in each]
+
+        def is_idle(value: Any) -> bool:
+            if value is None or any(alike(value, each, self.exercise.tolerance) for each in arguments):
+                return True
+            if isinstance(value, np.ndarray) and value.ndim:
+                return value.size == 0 or (
+                    (value == value.flat[0]).all() and (value.size > 1 or value.flat[0] in (0, 1))
+                )
+            is_sequence = isinstance(value, (list, tuple))
+            return is_sequence and all(is_idle(part) or _is_plain(part) for part in value)
+
+        return not is_idle(reply.value)
+
+    @functools.cached_property
+    def _commonest(self) -> str:
+        return Counter(line for line in self.lines if not replies.is_exception(line)).most_common(1)[0][0]
+
+
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, (int, float)) and value == 0

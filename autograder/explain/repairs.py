@@ -1,0 +1,91 @@
+"""Small edits of the student's own code. One is confirmed when a fresh process passes every case with it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from autograder.data import replies
+from autograder.data.attempts import Attempt
+from autograder.data.edits import Definition, Edit, Facts, Splice, line_key
+from autograder.data.listings import CodeLine
+from autograder.data.traces import RAN, Detail, Event, Run
+from autograder.explain.benches import BenchClient, Case
+from autograder.explain.outcomes import Outcomes
+from autograder.explain.search import FUEL
+from autograder.runner.attempting import Session
+from autograder.runner.compiling import module_of
+
+EventsOf = Callable[[Case], list[Event]]
+
+_NO_EVIDENCE, _RIGHT, _FURTHER_DOWN, _SUSPECTED = 0.3, 1.2, 0.25, -0.7  # what an edit of such a line costs extra
+
+
+class StudentsCode(Protocol):
+    """For one exercise, in the sandbox or in the kit."""
+
+    definitions: dict[Definition, float]  # those that it reaches, each with what an edit of it costs extra
+
+    def bench(self) -> Session: ...
+    def edits(self, tried: Sequence[Splice], facts: Facts, count: int) -> list[Edit]: ...
+    def attempt(self, splices: Sequence[Splice]) -> Attempt: ...
+
+
+def traced(bench: BenchClient, definitions: Sequence[Definition], splices: Sequence[Splice], case: Case) -> list[Run]:
+    """With the value of every expression in these definitions."""
+    every = (*untouched(definitions), *splices)
+    return bench.run([(every, call, Detail.EXPRESSIONS, FUEL) for call in case.trial.calls])
+
+
+def untouched(definitions: Sequence[Definition]) -> list[Splice]:
+    return [Splice(each.module, each.first, each.last, 0, 0, "") for each in definitions if not each.broken_at]
+
+
+class Mending:
+    """The goal of a search: the student's code passes."""
+
+    def __init__(self, code: StudentsCode, bench: BenchClient, outcomes: Outcomes, reference: EventsOf) -> None:
+        self._code, self._bench, self._outcomes, self._reference = code, bench, outcomes, reference
+        self.count = 0  # how many edits to try at each step
+        self.suspected: list[CodeLine] = []
+
+    def steps(self, path: tuple[Edit, ...], case: Case) -> list[Edit]:
+        definitions = list(self._code.definitions)
+        runs = traced(self._bench, definitions, self.splices(path), case)
+        events, values = [event for run in runs for event in run.events], self.values(case)
+        kinds = {event.key: event.kind for event in reversed(events) if event.kind}
+        wrong = {event.key for event in events if event.signature not in values}
+        facts = Facts(kinds, self._doubts(runs, case), [key for key in kinds if key not in wrong])
+        return self._code.edits([*untouched(definitions), *self.splices(path)], facts, self.count)
+
+    def _doubts(self, runs: list[Run], case: Case) -> dict[str, float]:
+        """The first line to leave a value that the reference never computes is the likeliest."""
+        events, values = [event for run in runs for event in run.events], self.values(case)
+        kept = {event.signature for event in self._reference(case) if not event.key}
+        doubts = {(event.module, event.line): _NO_EVIDENCE for event in events if event.key == RAN}
+        left = [event for event in events if not event.key and values]
+        doubts |= {(event.module, event.line): _RIGHT for event in left if event.signature in kept}
+        unknown = dict.fromkeys((event.module, event.line) for event in left if event.signature not in values)
+        doubts |= {place: min(rank * _FURTHER_DOWN, 1) for rank, place in enumerate(unknown)}
+        for reply in (replies.decode(run.reply) for run in runs):
+            for frame in getattr(reply, "frames", ()):
+                doubts[module_of(frame.file), frame.line] = 0
+        doubts |= {(module_of(each.file), each.line): _SUSPECTED for each in self.suspected}
+        found: dict[str, float] = {}
+        for each, extra in self._code.definitions.items():
+            own = {line: doubt for (module, line), doubt in doubts.items() if each.holds(module, line)}
+            is_constant = not any(text.startswith(("def ", "class ")) for _, text in each.shown)
+            own.setdefault(each.first, _NO_EVIDENCE if is_constant else _RIGHT)
+            found |= {line_key(each.module, line): doubt + extra for line, doubt in own.items()}
+        return found
+
+    def splices(self, path: tuple[Edit, ...]) -> tuple[Splice, ...]:
+        return tuple(edit.splice for edit in path)
+
+    def is_met(self, case: Case, answers: list[str]) -> bool:
+        return self._outcomes.passes(case, answers)
+
+    def values(self, case: Case) -> set[str]:
+        return {event.signature for event in self._reference(case) if event.signature}
+
+    def unmet(self, path: tuple[Edit, ...]) -> list[Case]:
+        self._bench.close()  # nothing of it may be left, not even a file
+        return self._outcomes.failing_in(self._code.attempt(self.splices(path)))

@@ -1,0 +1,136 @@
+"""Searches for the few edits that make one program behave like another. Counts bound it, and never the clock.
+
+It runs both ways: from a student's code to right behaviour, and from the reference to the student's behaviour.
+"""
+
+import heapq
+import itertools
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from autograder.data.edits import Splice
+from autograder.data.traces import Detail, Run
+from autograder.explain.benches import BenchClient, Case, spread
+
+Step = TypeVar("Step")
+
+FUEL = 12_000  # steps of one call
+STEPS_OF_A_CALL = 60  # what compiling and calling cost, in steps
+MAX_CONFIRMATIONS = 5
+_CHUNK, _PANEL, _FOLLOWED = 32, 8, 3
+
+
+class Goal(Protocol[Step]):
+    def steps(self, path: tuple[Step, ...], case: Case) -> Sequence[Step]:
+        """Those that may follow the path and mend the case, the likeliest first."""
+
+    def splices(self, path: tuple[Step, ...]) -> tuple[Splice, ...]: ...
+
+    def is_met(self, case: Case, answers: list[str]) -> bool: ...
+
+    def values(self, case: Case) -> set[str]:
+        """The signatures of what the other program computes."""
+
+    def unmet(self, path: tuple[Step, ...]) -> list[Case]:
+        """Of all the cases."""
+
+
+class _Lead(NamedTuple):
+    """A path that does better than the one that it extends."""
+
+    rank: tuple[float, ...]
+    path: tuple
+    unmet: list[Case]
+    tries: int = 0  # how many of those cases it has been extended on
+
+
+class Search(Generic[Step]):
+    def __init__(self, bench: BenchClient, goal: Goal[Step], unmet: list[Case], met: list[Case]) -> None:
+        self._bench, self._goal = bench, goal
+        self._unmet = spread(unmet, _PANEL)
+        pairs = itertools.zip_longest(spread(met, _PANEL), self._unmet)
+        self._panel = [case for pair in pairs for case in pair if case]
+        self._left, self._confirmations, self._order = 0.0, MAX_CONFIRMATIONS, itertools.count()
+        self._leads = [_Lead((0.0, 0.0, 0.0), (), self._unmet)] * bool(unmet)
+        self._seen: set[tuple[Splice, ...]] = set()
+        self.best: _Lead | None = None
+
+    def find(self, depth: int, calls: int, each: int) -> tuple[Step, ...] | None:
+        """At most `depth` steps, within about so many `calls`, of which `each` extend one path on one case."""
+        self._left = calls
+        while self._leads and self._may_go_on():
+            lead = heapq.heappop(self._leads)
+            if found := self._extend(lead, len(lead.path) + 1 < depth, each):
+                return found
+            if depth > 1 and lead.tries + 1 < min(len(lead.unmet), 3):
+                rank = (lead.rank[0] + 1, lead.rank[1], next(self._order))
+                heapq.heappush(self._leads, lead._replace(rank=rank, tries=lead.tries + 1))
+        return None
+
+    def _may_go_on(self) -> bool:
+        return self._left > 0 and self._confirmations > 0 and not self._bench.gave_up
+
+    def _extend(self, lead: _Lead, is_partial: bool, count: int) -> tuple[Step, ...] | None:
+        case, until = lead.unmet[lead.tries], self._left - count
+        paths = [(*lead.path, step) for step in self._goal.steps(lead.path, case)]
+        values = self._goal.values(case)
+        detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
+        before = _overlap(self._run([lead.path], case, detail)[0], values)
+        better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []
+        for start in range(0, len(paths), _CHUNK):
+            if not self._may_go_on() or self._left < until:
+                break
+            chunk = paths[start : start + _CHUNK]
+            tried = list(zip(chunk, self._run(chunk, case, detail), strict=True))
+            gains = {path: _overlap(runs, values) - before for path, runs in tried}
+            meeting = [path for path, runs in tried if self._goal.is_met(case, [run.reply for run in runs])]
+            for path, unmet in self._screen(meeting, lead.unmet, is_partial).items():
+                if not unmet and self._confirmations > 0 and not (unmet := self._confirm(path)):
+                    return path
+                better.append((len(unmet) - len(lead.unmet), -gains[path], path, unmet))
+            better += [(0, -gain, path, None) for path, gain in gains.items() if gain > 0 and path not in meeting]
+        if is_partial:
+            self._follow(lead, better)
+        return None
+
+    def _follow(self, lead: _Lead, better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]]) -> None:
+        followed = 0
+        for _, loss, path, unmet in sorted(better, key=lambda entry: entry[:2])[: 3 * _FOLLOWED]:
+            unmet = unmet or self._screen([path], lead.unmet, True).get(path)
+            if unmet and followed < _FOLLOWED and (splices := self._goal.splices(path)) not in self._seen:
+                self._seen.add(splices)
+                new = _Lead((followed - len(path), loss, next(self._order)), path, unmet)
+                heapq.heappush(self._leads, new)
+                followed += 1
+                if len(unmet) < len((self.best or lead).unmet):
+                    self.best = new
+
+    def _screen(
+        self, paths: list[tuple[Step, ...]], unmet_before: list[Case], is_partial: bool
+    ) -> dict[tuple[Step, ...], list[Case]]:
+        """The paths that break no case of the panel, each with the cases that it still does not meet."""
+        left: dict[tuple[Step, ...], list[Case]] = {path: [] for path in paths}
+        excused = {case.start for case in unmet_before} if is_partial else set()
+        for case in self._panel:
+            for path, runs in zip(list(left), self._run(list(left), case, Detail.REPLY, 0.3), strict=True):
+                if not self._goal.is_met(case, [run.reply for run in runs]):
+                    left[path].append(case)
+                    if case.start not in excused:
+                        del left[path]
+        return left
+
+    def _confirm(self, path: tuple[Step, ...]) -> list[Case]:
+        self._confirmations -= 1
+        unmet = spread(self._goal.unmet(path), 3)
+        self._panel[:0] = unmet
+        return unmet
+
+    def _run(self, paths: list[tuple[Step, ...]], case: Case, detail: Detail, cost: float = 1) -> list[list[Run]]:
+        calls = case.trial.calls
+        runs = self._bench.run([(self._goal.splices(path), call, detail, FUEL) for path in paths for call in calls])
+        self._left -= sum(cost + run.steps / STEPS_OF_A_CALL / 4 for run in runs)
+        return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]
+
+
+def _overlap(runs: list[Run], values: set[str]) -> int:
+    return len(values.intersection(event.signature for run in runs for event in run.events))

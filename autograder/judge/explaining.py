@@ -1,0 +1,148 @@
+"""Explains a submission's wrong exercises, and settles what a confirmed slip costs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from autograder.data.attempts import Attempt, Stop
+from autograder.data.bank import Exercise
+from autograder.data.edits import Definition, Edit, Facts, Splice, reach
+from autograder.data.holds import Ground
+from autograder.data.ids import ExerciseId
+from autograder.data.results import total
+from autograder.data.status import Status
+from autograder.explain import listing
+from autograder.explain.diagnosis import Comparison
+from autograder.explain.explanation import Effort, Explainer, Explanation
+from autograder.explain.outcomes import Outcomes
+from autograder.judge.attempts import Attempter, Marked
+from autograder.judge.reference import ConfinedReference
+from autograder.runner.attempting import Session
+
+_USED_BY_RIGHT_CODE, _USED_BY_WRONG_CODE_ALONE = 1.5, -2.5  # what an edit of a shared definition costs extra
+
+
+@dataclass
+class _SandboxedCode:
+    attempter: Attempter
+    exercise: Exercise
+    kind: str
+    definitions: dict[Definition, float]
+    in_place: list[Splice]
+    helpers: Mapping[ExerciseId, str]
+
+    def bench(self) -> Session:
+        return self.attempter.bench(self.exercise, self.helpers, self.in_place)
+
+    def edits(self, tried: Sequence[Splice], facts: Facts, count: int) -> list[Edit]:
+        return self.attempter.edits(self.exercise, self.in_place, tried, facts, count)
+
+    def attempt(self, splices: Sequence[Splice]) -> Attempt:
+        return self.attempter.confirm(self.exercise, self.kind, self.helpers, [*self.in_place, *splices])
+
+
+class Explaining:
+    """`marks` are changed in place. `helpers` are the exercises for which the reference may stand in."""
+
+    def __init__(
+        self,
+        attempter: Attempter,
+        reference: ConfinedReference,
+        kind: str,
+        marks: dict[ExerciseId, Marked],
+        helpers: Mapping[ExerciseId, str],
+    ) -> None:
+        self._attempter, self._reference, self._kind = attempter, reference, kind
+        self._marks, self._helpers = marks, helpers
+        self._wrong = [name for name, marked in marks.items() if marked.result.status.went_wrong]
+        exercises = [reference.exercises[name] for name in self._wrong]
+        outline = attempter.outline(exercises) if exercises else []
+        functions = {name.function for name in reference.exercises}
+        self._reach = {name: reach(outline, name) for name in marks}
+        self._own = {name: reach(outline, name, functions) for name in marks}  # short of other exercises
+        self._mended: dict[ExerciseId, tuple[Edit, ...]] = {}
+
+    def explain_all(self) -> None:
+        for name in self._wrong:
+            self._settle(name)
+        for name in self._wrong:  # a later exercise may have shown the slip that this one shares
+            if name not in self._mended and self._marks[name].result.status.went_wrong and self._mend_shared(name):
+                self._settle(name)
+
+    def _settle(self, name: ExerciseId) -> None:
+        self._mend_shared(name)
+        exercise, marked = self._reference.exercises[name], self._marks[name]
+        result, tried = marked.result, marked.attempt
+        if not result.status.went_wrong:
+            return
+        checks = self._reference.bank.checks(name)
+        comparison = None if tried.stop else Comparison(exercise, checks, tried)
+        found = Explanation()
+        if marked.own_doing and self._own[name] and not (tried.stop and (tried.stop.call is None or tried.stop.doubt)):
+            found = self._explain(exercise, marked, comparison)
+        listing.fill_in(result, found, self._own[name])
+        result.repairs = listing.repairs(found.edits)
+        result.behaviour = comparison.behaviour() if comparison and not found.is_foreseen else None
+        if found.edits:
+            self._mended[name] = found.edits
+        kept = round(found.share * exercise.points, 2)
+        if kept > result.score:
+            result.score, result.near_miss = kept, total([kept, -result.score])
+        elif found.ran_out_of_time and not found.edits and result.score < exercise.near_miss * exercise.points:
+            marked.stops.append(Stop(Status.LIMIT, "it is too slow to be searched for a slip", doubt=Ground.TOO_SLOW))
+
+    def _explain(self, exercise: Exercise, marked: Marked, comparison: Comparison | None) -> Explanation:
+        name, reference = exercise.name, self._reference
+        outcomes = Outcomes(exercise, reference.bank.checks(name), marked.attempt, self._kind)
+        definitions = {each: self._extra_cost(each, name) for each in self._own[name]}
+        helpers = {helper: self._helpers[helper] for helper in marked.attempt.used_helpers if marked.helped}
+        in_place = marked.splices
+        for helper in [helper for helper in helpers if helper in self._mended]:  # quicker than asking the reference
+            if {each.splice[:3] for each in self._mended[helper]}.isdisjoint(
+                each[:3] for each in [*in_place, *definitions]
+            ):
+                in_place = [*in_place, *(each.splice for each in self._mended[helper])]
+                del helpers[helper]
+        code = _SandboxedCode(self._attempter, exercise, self._kind, definitions, in_place, helpers)
+        explainer = Explainer(outcomes, code, reference.answers(exercise), Effort())
+        return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
+
+    def _extra_cost(self, definition: Definition, name: ExerciseId) -> float:
+        others = [other for other, reached in self._own.items() if other != name and definition in reached]
+        if any(self._marks[other].result.status is Status.PASSED for other in others):
+            return _USED_BY_RIGHT_CODE
+        return _USED_BY_WRONG_CODE_ALONE * any(other in self._wrong for other in others)
+
+    def _mend_shared(self, name: ExerciseId) -> bool:
+        """Mark it again with the edits that mend other exercises, if it uses what they edit and they help it."""
+        exercise, marked = self._reference.exercises[name], self._marks[name]
+        answered = marked.attempt.used_helpers if marked.helped and marked.own_doing else []
+        reached = {each[:3] for each in self._reach[name]}
+        new = {
+            other: splices
+            for other, edits in self._mended.items()
+            if other != name and other not in marked.tried_with
+            if (splices := [edit.splice for edit in edits if edit.splice[:3] in reached])
+            if other not in answered or any(each[:3] in {own[:3] for own in self._own[name]} for each in splices)
+        }
+        if not new or not exercise.near_miss:
+            return False
+        marked.tried_with += new
+        splices = list(marked.splices)
+        for more in new.values():  # two exercises may each have an edit of one definition
+            splices += [each for each in more if each[:3] not in {other[:3] for other in splices}]
+        earlier = {helper: kind for helper, kind in self._helpers.items() if helper in self._before(name)}
+        helpers = {helper: kind for helper, kind in earlier.items() if helper not in new}
+        checks = self._reference.bank.checks(name)
+        again = self._attempter.mark(exercise, checks, self._kind, helpers, True, splices=splices)
+        earned = total([marked.result.score, -marked.result.near_miss])
+        is_no_worse = again.result.score > earned or (again.result.score == earned and not marked.result.near_miss)
+        if not is_no_worse or again.attempt.replies == marked.attempt.replies:
+            return False
+        again.tried_with, again.result.charged_in = marked.tried_with, [*marked.result.charged_in, *new]
+        again.result.follow_through = list(again.attempt.used_helpers)
+        self._marks[name] = again
+        return True
+
+    def _before(self, name: ExerciseId) -> list[ExerciseId]:
+        order = list(self._marks)
+        return order[: order.index(name)]
