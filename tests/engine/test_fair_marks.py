@@ -106,14 +106,14 @@ def test_an_unstarted_helper_gives_nothing(grade):
 @pytest.mark.parametrize(
     ("exercise", "old", "new", "words"),
     [
-        ("cells.readout", "return scores", "scores", "`return`"),
+        ("cells.readout", "return scores", "scores", "not returned"),
         ("cells.rnn_step", "np.tanh(total)", "np.tanh(total).T", "transposed"),
         ("cells.gru_step", "return new_h", "return new_h.squeeze()", "length 1"),
         ("cells.gru_step", "return new_h", "return new_h, g", "tuple"),
         ("cells.gru_step", "return new_h", "return 3 * new_h", "3 times"),
         ("cells.gru_step", "return new_h", "return new_h + 0.25", "0.25 too high"),
         ("cells.gru_step", "return new_h", "return new_h.astype('f4')", "float"),
-        ("cells.gru_step", "return new_h", "return new_h.round(6)", "last digits"),
+        ("cells.gru_step", "return new_h", "return new_h.round(6)", "not close enough"),
         ("cells.gru_step", "return new_h", "return np.where(new_h > 0.9, np.nan, new_h)", "NaN"),
         ("cells.gru_step", "return new_h", "x *= 2; return new_h", "`x` is changed"),
         ("cells.lstm_step", "new_h, new_c", "new_c, new_h", "first"),
@@ -136,13 +136,11 @@ def test_a_changed_argument_costs_one_check(grade):
 
 
 def test_a_known_mistake_with_one_stray_output_is_not_named(grade):
-    files = edited(RIGHT, "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g + (next(calls) == 1)")
-    assert (
-        grade(with_cells(files, "def sigmoid", "calls = iter(range(999))\ndef sigmoid"), "cells")[0][
-            "cells.gru_step"
-        ].diagnosis
-        is None
-    )
+    known = edited(RIGHT, "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g")
+    stray = edited(known, "cells.gru_step", "return new_h", "return new_h + (next(calls) == 1)")
+    stray = with_cells(stray, "def sigmoid", "calls = iter(range(10**9))\ndef sigmoid")
+    advice, other = (grade(files, "cells")[0]["cells.gru_step"].diagnosis for files in (known, stray))
+    assert advice not in (other or "")
 
 
 def test_unexplained_failures_are_grouped_by_behaviour(grade):

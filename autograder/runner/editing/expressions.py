@@ -165,10 +165,10 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
         inner = source.text[slice(*source.between(right.left, right.right))]
         one, two, three = map(source.operand, (left, right.left, right.right))
         yield source.replace(node, f"({one} {operator} {two}) {inner} {three}", Kind.BRACKETS, 1.5, True)
-    for call, other, form in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
+    for call, outer, form in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
         if isinstance(call, ast.Call) and call.args:  # the operation may belong inside the call
             (low, high), (first, last) = source.span(call), source.span(call.args[0])
-            inside = form.format(source.operand(call.args[0]), source.operand(other), operator)
+            inside = form.format(source.operand(call.args[0]), source.operand(outer), operator)
             yield source.replace(node, source.text[low:first] + inside + source.text[last:high], Kind.BRACKETS, 1.5)
 
 
