@@ -38,6 +38,7 @@ class SentimentModel(nn.Module):
     def __init__(
         self, cell: str, vocabulary_size: int, embedding_size: int, hidden_size: int, outputs: int = 1
     ) -> None:
+        super().__init__()
         raise NotImplementedError
 
     def forward(self, ids: Tensor) -> Tensor:

@@ -54,7 +54,7 @@ def predictions(Forecaster, hidden_size, weight_seed, batches):
 
 def gradients(Forecaster, hidden_size, weight_seed, windows):
     """The gradient of the sum of the squared predictions, for each parameter."""
-    model = _build(Forecaster, hidden_size, weight_seed)
+    model = _build(Forecaster, hidden_size, weight_seed).train()
     _predict(model, windows).square().sum().backward()
     return [(torch.zeros_like(each) if each.grad is None else each.grad).double() for each in _parameters(model)]
 

@@ -70,7 +70,7 @@ def logits_in_pieces(CharModel, sizes, weight_seed, pieces):
 
 def gradients(CharModel, sizes, weight_seed, ids):
     """The gradient of the sum of the squared logits, for each parameter of each layer."""
-    model = _with_weights(CharModel(*sizes), weight_seed)
+    model = _with_weights(CharModel(*sizes), weight_seed).train()
     _logits(model(torch.tensor(ids, dtype=torch.long))).square().sum().backward()
     return {
         name: [(torch.zeros_like(weights) if weights.grad is None else weights.grad).double() for weights in layer]

@@ -74,7 +74,7 @@ def _model_with(model_class, cell, weights):
 @_in_float64
 def logits(model_class, cell, ids, weights):
     """The logits of a model that holds these weights. It is asked twice, and must not remember the first time."""
-    model = _model_with(model_class, cell, weights)
+    model = _model_with(model_class, cell, weights).eval()
     with torch.no_grad():
         model(torch.tensor(ids))
         return model(torch.from_numpy(ids))
@@ -141,6 +141,15 @@ def returned_loss(train_step, ids, labels, scores, bias):
     return _train(train_step, [(ids, labels)], 1000.0, scores, bias, 0.5)[0][0]
 
 
+def _with_type(number):
+    """A tensor would arrive as a plain number."""
+    return {"value": number, "type": "float" if isinstance(number, float) else type(number).__name__}
+
+
+def loss_and_its_type(train_step, ids, labels, scores, bias):
+    return _with_type(returned_loss(train_step, ids, labels, scores, bias))
+
+
 def weights_after(train_step, batches, max_norm, scores, bias, learning_rate, momentum=0.0, frozen_scores=False):
     """That model's parameters after one step of SGD on each batch of (ids, labels)."""
     return _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum, frozen_scores)[1]
@@ -148,7 +157,20 @@ def weights_after(train_step, batches, max_norm, scores, bias, learning_rate, mo
 
 def probe(probe_words, words, vocabulary, scores, bias):
     """Probe a model whose logit is the bias plus the scores of the review's words."""
-    return probe_words(_WordScores(scores, bias), words, vocabulary)
+    return _each(_bare_number, probe_words(_WordScores(scores, bias), words, vocabulary))
+
+
+def probe_and_its_types(probe_words, words, vocabulary, scores, bias):
+    return _each(_with_type, probe_words(_WordScores(scores, bias), words, vocabulary))
+
+
+def _each(change, result):
+    return {word: change(value) for word, value in result.items()} if isinstance(result, dict) else result
+
+
+def _bare_number(value):
+    """So that a missing `.item()` costs only the check of the types."""
+    return value.item() if isinstance(value, (torch.Tensor, np.ndarray)) and set(value.shape) <= {1} else value
 
 
 def _load(load_pretrained, table, vocabulary, vectors, freeze, was_frozen):

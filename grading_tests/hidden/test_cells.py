@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.cells import (
     alternately_open,
     arrays,
@@ -11,6 +12,7 @@ from grading_tests.strategies.cells import (
     gru_inputs,
     half_open,
     lstm_inputs,
+    matrices,
     random_gate,
     readout_inputs,
     readouts_of_any_rank,
@@ -26,7 +28,8 @@ exercise("cells.readout", early=True)
 exercise("cells.stack_weights", early=True)
 
 
-@check("cells.sigmoid", points=1.25)
+@check("cells.sigmoid", points=0.75)
+@fewer_cases
 @given(z=vectors)
 @example(z=np.array([-1.5, 0.0, 0.5]))
 def test_sigmoid_values(student, z):
@@ -35,17 +38,27 @@ def test_sigmoid_values(student, z):
 
 
 @check("cells.sigmoid", points=0.75)
-@given(z=arrays)
-@example(z=np.array([0.3]))
-@example(z=np.array([[-0.7], [1.2]]))
+@fewer_cases
+@given(z=matrices)
 @example(z=np.array([[0.4, -1.1], [2.3, -0.2]]))
-@example(z=np.array([[[0.9, -0.6, 1.7]], [[-2.1, 0.1, 0.8]]]))
-def test_sigmoid_shapes(student, z):
-    """works entry by entry on an array of any shape"""
+def test_sigmoid_batch(student, z):
+    """works entry by entry on a matrix"""
     assert_agrees(student.sigmoid, z)
 
 
-@check("cells.sigmoid", points=1)
+@check("cells.sigmoid", points=0.5)
+@fewer_cases
+@given(z=arrays)
+@example(z=np.array([0.3]))
+@example(z=np.array([[-0.7], [1.2]]))
+@example(z=np.array([[[0.9, -0.6, 1.7]], [[-2.1, 0.1, 0.8]]]))
+def test_sigmoid_shapes(student, z):
+    """keeps the shape of any array, also when a size is 1"""
+    assert_agrees(student.sigmoid, z)
+
+
+@check("cells.sigmoid", points=0.5)
+@fewer_cases
 @given(z=far_from_zero)
 @example(z=np.array([-1000.0, 0.2, 1000.0]))
 @example(z=np.array([-1e308, 1e308]))
@@ -53,6 +66,15 @@ def test_sigmoid_shapes(student, z):
 def test_sigmoid_far_from_zero(student, z):
     """stays right far from zero, on both sides"""
     assert_agrees(student.sigmoid, z)
+
+
+@check("cells.sigmoid", points=0.5)
+@fewer_cases
+@given(z=far_from_zero)
+@example(z=np.array([-1000.0, 0.2, 1000.0]))
+def test_sigmoid_batch_far_from_zero(student, z):
+    """stays right far from zero in a matrix"""
+    assert_agrees(student.sigmoid, np.stack([z, -z / 2]))
 
 
 @check("cells.rnn_step", points=1)
@@ -95,7 +117,7 @@ def test_rnn_forward_first_step(student, case):
     assert_close(actual[:, 0], expected[:, 0])
 
 
-@check("cells.rnn_forward", points=1.75)
+@check("cells.rnn_forward", points=1.5)
 @given_cases(sequence_inputs, axes=4)
 @example(case=sequence_inputs(np.random.default_rng(1), 2, 21, 2, 3))
 def test_rnn_forward_carries_state(student, case):
@@ -104,20 +126,27 @@ def test_rnn_forward_carries_state(student, case):
     assert_agrees(student.rnn_forward, xs, gate, None)
 
 
-@check("cells.rnn_forward", points=1.25)
+@check("cells.rnn_forward", points=1.5)
 @given_cases(sequence_inputs, axes=4)
 def test_rnn_forward_first_state(student, case):
     """starts from h0 when it is given"""
     assert_agrees(student.rnn_forward, *case)
 
 
-@check("cells.rnn_forward", points=1)
+@check("cells.rnn_forward", points=0.5)
 @given_cases(sequence_inputs, axes=4, ones=True)
 def test_rnn_forward_sizes_of_one(student, case):
-    """keeps all three axes when a size is 1, with and without h0"""
-    xs, gate, h0 = case
+    """keeps all three axes when a size is 1"""
+    xs, gate, _ = case
     assert_agrees(student.rnn_forward, xs, gate)
-    assert_agrees(student.rnn_forward, xs, gate, h0)
+
+
+@check("cells.rnn_forward", points=0.5)
+@fewer_cases
+@given_cases(sequence_inputs, axes=4, ones=True)
+def test_rnn_forward_first_state_of_size_one(student, case):
+    """starts from h0 also when a size is 1"""
+    assert_agrees(student.rnn_forward, *case)
 
 
 @check("cells.readout", points=0.5)
@@ -129,9 +158,9 @@ def test_readout_product(student, case):
 
 
 @check("cells.readout", points=0.75)
-@given_cases(readout_inputs, axes=3, ones=True)
+@given_cases(readout_inputs, axes=3)
 def test_readout_bias(student, case):
-    """adds the bias, also when a size is 1"""
+    """adds the bias"""
     assert_agrees(student.readout, *case)
 
 
@@ -141,8 +170,10 @@ def test_readout_bias(student, case):
 @example(case=readout_inputs(np.random.default_rng(1), 2, 3, 4, 1))
 @example(case=readout_inputs(np.random.default_rng(2), 2, 2, 2, 2))
 @example(case=readout_inputs(np.random.default_rng(3), 3, 1, 2, 2, 4))
+@example(case=readout_inputs(np.random.default_rng(4), 1, 1, 1))
+@example(case=readout_inputs(np.random.default_rng(5), 1, 2, 3))
 def test_readout_leading_axes(student, case):
-    """keeps the leading axes of h, however many there are"""
+    """keeps the leading axes of h, however many there are, also when a size is 1"""
     assert_agrees(student.readout, *case)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.context import (
     ANY_ACTION,
     MASKING,
@@ -83,6 +84,7 @@ def test_attention_extremes(student, case):
 
 
 @check("context.occurrence_vector", points=0.5)
+@fewer_cases
 @example(case=(np.arange(262.0)[:, None], [None, *range(260), None], 258))  # above 256, `is` is not `==`
 @given(case=sentences(pieces=[1]))
 def test_occurrence_of_one_piece(student, case):
@@ -90,10 +92,18 @@ def test_occurrence_of_one_piece(student, case):
     assert_agrees(student.occurrence_vector, *case)
 
 
-@check("context.occurrence_vector", points=1)
+@check("context.occurrence_vector", points=0.75)
 @given(case=sentences(pieces=[1, 2, 3]))
 def test_occurrence_of_several_pieces(student, case):
     """averages the vectors of a word's pieces"""
+    assert_agrees(student.occurrence_vector, *case)
+
+
+@check("context.occurrence_vector", points=0.25)
+@fewer_cases
+@given(case=sentences(pieces=[1, 2], first=True))
+def test_occurrence_of_first_word(student, case):
+    """tells word 0 from the tokens of no word"""
     assert_agrees(student.occurrence_vector, *case)
 
 

@@ -2,6 +2,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.embeddings import (
     analogy_inputs,
     backward_inputs,
@@ -27,44 +28,82 @@ exercise("embeddings.cosine_distance", absolute=1e-5, relative=1e-5)
 
 
 @check("embeddings.one_hot", points=0.75)
-@given(case=one_hot_inputs())
+@fewer_cases
+@given(case=one_hot_inputs(axes=1))
 def test_one_hot_sequence(student, case):
     """puts a single one at each id's position"""
     assert_agrees(student.one_hot, *case)
 
 
-@check("embeddings.one_hot", points=0.5)
-@given(case=one_hot_inputs(highest_occurs=False))
+@check("embeddings.one_hot", points=0.25)
+@fewer_cases
+@given(case=one_hot_inputs(axes=1, highest_occurs=False))
 def test_one_hot_size(student, case):
     """has `size` columns even when the highest ids do not occur"""
     assert_agrees(student.one_hot, *case)
 
 
-@check("embeddings.one_hot", points=0.75)
-@given(case=one_hot_inputs(batched=True))
+@check("embeddings.one_hot", points=0.5)
+@fewer_cases
+@given(case=one_hot_inputs(axes=2))
 def test_one_hot_batch(student, case):
-    """keeps every axis of a batch of ids"""
+    """keeps both axes of a batch of ids"""
+    assert_agrees(student.one_hot, *case)
+
+
+@check("embeddings.one_hot", points=0.25)
+@fewer_cases
+@given(case=one_hot_inputs(axes=2, highest_occurs=False))
+def test_one_hot_batch_size(student, case):
+    """has `size` columns for a batch too"""
+    assert_agrees(student.one_hot, *case)
+
+
+@check("embeddings.one_hot", points=0.25)
+@given(case=one_hot_inputs(axes=None))
+def test_one_hot_any_axes(student, case):
+    """keeps any number of axes, also when a size is 1"""
     assert_agrees(student.one_hot, *case)
 
 
 @check("embeddings.embedding_lookup", points=0.75)
-@given(case=lookup_inputs())
+@fewer_cases
+@given(case=lookup_inputs(axes=1))
 def test_lookup_sequence(student, case):
     """returns each id's row, in the order of the ids"""
     assert_agrees(student.embedding_lookup, *case)
 
 
-@check("embeddings.embedding_lookup", points=0.75)
-@given(case=lookup_inputs(batched=True))
+@check("embeddings.embedding_lookup", points=0.5)
+@fewer_cases
+@given(case=lookup_inputs(axes=2))
 def test_lookup_batch(student, case):
-    """keeps every axis of a batch of ids"""
+    """keeps both axes of a batch of ids"""
     assert_agrees(student.embedding_lookup, *case)
 
 
-@check("embeddings.embedding_lookup", points=0.75)
-@given(case=valid_and_invalid_ids())
+@check("embeddings.embedding_lookup", points=0.25)
+@given(case=lookup_inputs(axes=None))
+def test_lookup_any_axes(student, case):
+    """keeps any number of axes, also when a size is 1"""
+    assert_agrees(student.embedding_lookup, *case)
+
+
+@check("embeddings.embedding_lookup", points=0.5)
+@fewer_cases
+@given(case=valid_and_invalid_ids(shape=(4,)))
 def test_lookup_range(student, case):
     """accepts the ids 0 to V - 1, and raises IndexError for any other"""
+    table, valid, invalid = case
+    assert_agrees(student.embedding_lookup, table, valid)
+    assert_raises(IndexError, student.embedding_lookup, table, invalid)
+
+
+@check("embeddings.embedding_lookup", points=0.25)
+@fewer_cases
+@given(case=valid_and_invalid_ids(shape=(2, 2)))
+def test_lookup_batch_range(student, case):
+    """accepts the ids 0 to V - 1 in a batch, and raises IndexError for any other"""
     table, valid, invalid = case
     assert_agrees(student.embedding_lookup, table, valid)
     assert_raises(IndexError, student.embedding_lookup, table, invalid)
@@ -77,35 +116,55 @@ def test_lookup_large_table(student, first_id):
     assert_agrees(student.lookup_in_large_table, first_id)
 
 
-@check("embeddings.embedding_backward", points=0.75)
-@given(case=backward_inputs())
+@check("embeddings.embedding_backward", points=0.5)
+@fewer_cases
+@given(case=backward_inputs(axes=1))
 def test_backward_rows(student, case):
     """sends each gradient to its id's row, and leaves the other rows at zero"""
     assert_agrees(student.embedding_backward, *case)
 
 
 @check("embeddings.embedding_backward", points=0.75)
-@given(case=backward_inputs(repeats=True))
+@fewer_cases
+@given(case=backward_inputs(axes=1, repeats=True))
 def test_backward_repeats(student, case):
     """adds up the gradients of a repeated id"""
     assert_agrees(student.embedding_backward, *case)
 
 
-@check("embeddings.embedding_backward", points=0.75)
-@given(case=backward_inputs(batched=True))
+@check("embeddings.embedding_backward", points=0.25)
+@fewer_cases
+@given(case=backward_inputs(axes=1, with_id_0=True))
+def test_backward_id_0(student, case):
+    """counts id 0 like any other"""
+    assert_agrees(student.embedding_backward, *case)
+
+
+@check("embeddings.embedding_backward", points=0.5)
+@fewer_cases
+@given(case=backward_inputs(axes=2))
 def test_backward_batch(student, case):
     """takes a batch of ids"""
     assert_agrees(student.embedding_backward, *case)
 
 
 @check("embeddings.embedding_backward", points=0.75)
-@given(case=backward_inputs(batched=True, repeats=True))
+@fewer_cases
+@given(case=backward_inputs(axes=2, repeats=True))
 def test_backward_batch_repeats(student, case):
     """adds up repeats within and across the sequences of a batch"""
     assert_agrees(student.embedding_backward, *case)
 
 
+@check("embeddings.embedding_backward", points=0.25)
+@given(case=backward_inputs(axes=None))
+def test_backward_any_axes(student, case):
+    """takes ids with any number of axes, also when a size is 1"""
+    assert_agrees(student.embedding_backward, *case)
+
+
 @check("embeddings.cosine_similarity", points=1)
+@fewer_cases
 @given(case=vector_pairs(","))
 def test_similarity_of_two_vectors(student, case):
     """gives the cosine of the angle between two vectors"""
@@ -122,21 +181,31 @@ def test_similarity_at_any_length(student, case):
     assert_close(*with_reference(student.cosine_similarity, *long), absolute=1e-9, relative=0)
 
 
-@check("embeddings.cosine_similarity", points=0.75)
-@given(case=vector_pairs("B,B", "B,B", "BV,BV"))
+@check("embeddings.cosine_similarity", points=0.5)
+@fewer_cases
+@given(case=vector_pairs("B,B"))
 def test_similarity_row_by_row(student, case):
-    """compares two arrays of one shape vector by vector, along the last axis"""
-    assert_agrees(student.cosine_similarity, *case)
-
-
-@check("embeddings.cosine_similarity", points=0.75)
-@given(case=vector_pairs("V,", "V,", "B1,V", "B1,1V", "BV,"))
-def test_similarity_broadcasts(student, case):
-    """broadcasts the other axes, as for a table and one query"""
+    """compares two matrices row by row"""
     assert_agrees(student.cosine_similarity, *case)
 
 
 @check("embeddings.cosine_similarity", points=0.5)
+@fewer_cases
+@given(case=vector_pairs("V,", in_order=True))
+def test_similarity_table_and_query(student, case):
+    """compares each row of a table with one query"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.5)
+@given(case=vector_pairs(",", "B,B", "V,", "V,", "B1,V", "B1,1V", "BV,", "BV,BV", smallest=1))
+def test_similarity_broadcasts(student, case):
+    """works along the last axis and broadcasts the others, also when a size is 1"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.5)
+@fewer_cases
 @given(case=zero_and_almost_pairs())
 def test_similarity_of_zero_vector(student, case):
     """gives 0 for a zero vector, but not for a vector that merely holds a zero"""
@@ -145,10 +214,19 @@ def test_similarity_of_zero_vector(student, case):
     assert_agrees(student.cosine_similarity, *almost)
 
 
-@check("embeddings.cosine_similarity", points=0.5)
-@given(case=pairs_with_zero_rows())
+@check("embeddings.cosine_similarity", points=0.25)
+@fewer_cases
+@given(case=pairs_with_zero_rows(["rows", "both zero"]))
 def test_similarity_with_zero_rows(student, case):
     """gives 0 for the zero vectors of a batch, and the cosine for the rest"""
+    assert_agrees(student.cosine_similarity, *case)
+
+
+@check("embeddings.cosine_similarity", points=0.25)
+@fewer_cases
+@given(case=pairs_with_zero_rows(["query", "zero query", "all pairs"]))
+def test_similarity_broadcasts_zero_rows(student, case):
+    """gives 0 for a zero vector that is broadcast, and the cosine for the rest"""
     assert_agrees(student.cosine_similarity, *case)
 
 
@@ -160,25 +238,36 @@ def test_distance_of_two_vectors(student, case):
 
 
 @check("embeddings.cosine_distance", points=0.25)
-@given(case=vector_pairs("B,B", "V,", "B1,V"))
-def test_distance_broadcasts(student, case):
-    """works along the last axis and broadcasts the others"""
+@fewer_cases
+@given(case=vector_pairs("B,B"))
+def test_distance_row_by_row(student, case):
+    """compares two matrices row by row"""
     assert_agrees(student.cosine_distance, *case)
 
 
 @check("embeddings.cosine_distance", points=0.25)
-@given(case=pairs_with_zero_rows())
+@given(case=pairs_with_zero_rows() | vector_pairs(",", "B,B", "V,", "B1,V", smallest=1))
 def test_distance_with_zero_rows(student, case):
-    """gives 1 for the zero vectors of a batch, and the distance for the rest"""
+    """broadcasts, and gives 1 for the zero vectors of a batch"""
     assert_agrees(student.cosine_distance, *case)
 
 
-@check("embeddings.nearest", points=0.75)
+@check("embeddings.nearest", points=0.5)
+@fewer_cases
 @given(case=nearest_inputs(same_length=True))
 @example(case=long_ranking())
 def test_nearest_order(student, case):
     """returns the ids of the k most similar rows, best first"""
     assert_agrees(student.nearest, *case)
+
+
+@check("embeddings.nearest", points=0.25)
+@fewer_cases
+@given(case=nearest_inputs(same_length=True))
+def test_nearest_one(student, case):
+    """returns a list also for k = 1"""
+    table, query, _ = case
+    assert_agrees(student.nearest, table, query, 1)
 
 
 @check("embeddings.nearest", points=0.75)
@@ -209,22 +298,31 @@ def test_nearest_too_few(student, case):
     assert_agrees(student.nearest, *case)
 
 
-@check("embeddings.analogy", points=1)
-@given(case=analogy_inputs(same_length=True))
+@check("embeddings.analogy", points=0.5)
+@fewer_cases
+@given(case=analogy_inputs([1], same_length=True))
 def test_analogy_direction(student, case):
     """takes the step from a to b, starting at c"""
     assert_agrees(student.analogy, *case)
 
 
+@check("embeddings.analogy", points=0.5)
+@fewer_cases
+@given(case=analogy_inputs([2], same_length=True))
+def test_analogy_several(student, case):
+    """gives k answers, best first"""
+    assert_agrees(student.analogy, *case)
+
+
 @check("embeddings.analogy", points=0.75)
-@given(case=analogy_inputs())
+@given(case=analogy_inputs([1]))
 def test_analogy_unit_rows(student, case):
     """gives the rows' lengths no say"""
     assert_agrees(student.analogy, *case)
 
 
 @check("embeddings.analogy", points=0.75)
-@given(case=analogy_inputs(same_length=True, question_ranks_high=True))
+@given(case=analogy_inputs([2, 3], same_length=True, question_ranks_high=True))
 def test_analogy_leaves_out_the_question(student, case):
     """leaves out a, b and c, and still gives k answers"""
     assert_agrees(student.analogy, *case)

@@ -3,6 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.forecasting import (
     error_inputs,
     flat_start_inputs,
@@ -40,10 +41,19 @@ def test_windows_horizon(student, case):
     assert_agrees(student.first_two_windows, *case)
 
 
-@check("forecasting.lag_windows", points=0.75)
-@given(case=window_inputs() | window_inputs(ahead=True))
+@check("forecasting.lag_windows", points=0.5)
+@fewer_cases
+@given(case=window_inputs())
 def test_windows_all(student, case):
     """makes every window down to the one whose target is the last value, and no more"""
+    assert_agrees(student.lag_windows, *case)
+
+
+@check("forecasting.lag_windows", points=0.25)
+@fewer_cases
+@given(case=window_inputs(ahead=True))
+def test_windows_all_ahead(student, case):
+    """makes fewer windows for a longer horizon"""
     assert_agrees(student.lag_windows, *case)
 
 
@@ -115,17 +125,27 @@ def test_rmse_shapes(student, case):
     assert_raises(ValueError, student.rmse, *different)
 
 
-@check("forecasting.seasonal_naive", points=0.75)
+@check("forecasting.seasonal_naive", points=0.5)
+@fewer_cases
 @given(case=season_inputs())
 def test_naive_one_period(student, case):
     """forecasts the value of one period earlier"""
     assert_agrees(student.seasonal_naive, *case)
 
 
-@check("forecasting.seasonal_naive", points=0.75)
+@check("forecasting.seasonal_naive", points=0.5)
+@fewer_cases
 @given(case=season_inputs(beyond_a_period=True))
 def test_naive_many_periods(student, case):
     """repeats the last season for as many steps as are asked"""
+    assert_agrees(student.seasonal_naive, *case)
+
+
+@check("forecasting.seasonal_naive", points=0.5)
+@fewer_cases
+@given(case=season_inputs(whole_seasons=False) | season_inputs(beyond_a_period=True, whole_seasons=False))
+def test_naive_mid_season(student, case):
+    """stays in step when the history ends within a season"""
     assert_agrees(student.seasonal_naive, *case)
 
 
@@ -165,7 +185,7 @@ def test_model_sizes_of_one(student, case):
 @few_models
 @given(case=models_and_batches((2, 3)))
 def test_model_gradients(student, case):
-    """lets the gradient reach every parameter"""
+    """lets the gradient reach every parameter, with nothing dropped in training"""
     hidden_size, weight_seed, [windows] = case
     assert_agrees(student.gradients, hidden_size, weight_seed, windows)
 

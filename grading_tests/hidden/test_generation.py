@@ -3,6 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, check, exercise, unit
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.generation import continuations, models_and_ids, shortest_texts, texts
 
 unit("generation", order=12)
@@ -30,12 +31,21 @@ def test_examples_stride(student, case):
     assert_agrees(student.first_two_rows, *case)
 
 
-@check("generation.next_char_examples", points=1.25)
-@given(case=texts() | texts(strided=True))
+@check("generation.next_char_examples", points=0.75)
+@fewer_cases
+@given(case=texts())
 @example(case=(np.array([3, 1, 4, 1, 5, 9]), 2))
-@example(case=(np.array([2, 7, 1, 8, 3, 6]), 2, 3))
 def test_examples_all_rows(student, case):
     """makes every row down to the last that has all its targets, and no more"""
+    assert_agrees(student.next_char_examples, *case)
+
+
+@check("generation.next_char_examples", points=0.5)
+@fewer_cases
+@given(case=texts(strided=True))
+@example(case=(np.array([2, 7, 1, 8, 3, 6]), 2, 3))
+def test_examples_all_strided_rows(student, case):
+    """makes every row that a longer stride reaches, and no more"""
     assert_agrees(student.next_char_examples, *case)
 
 
@@ -79,7 +89,7 @@ def test_model_state(student, case):
 @few_models
 @given(case=models_and_ids(batch=2, steps=3))
 def test_model_gradients(student, case):
-    """lets the gradient reach every parameter"""
+    """lets the gradient reach every parameter, with nothing dropped in training"""
     assert_agrees(student.gradients, *case)
 
 

@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.gradients import (
     extreme_forget_gates,
     forget_gates,
@@ -15,6 +16,7 @@ from grading_tests.strategies.gradients import (
     long_products,
     nearly_shut_forget_gates,
     ordinary_numbers,
+    positive_numbers,
     products_near_underflow,
     signs,
     steps_of_any_size,
@@ -145,30 +147,41 @@ def test_cell_path_tiny(student, gates):
     assert_agrees(student.cell_path_factor, gates)
 
 
-@check("gradients.update_is_lost", points=0.75)
-@given(weight=ordinary_numbers(), gradient=ordinary_numbers(), rate=learning_rates, steps=st.integers(80, 900))
+@check("gradients.update_is_lost", points=0.5)
+@fewer_cases
+@given(weight=positive_numbers, gradient=positive_numbers, rate=learning_rates, steps=st.integers(80, 900))
 @example(weight=1.0, gradient=1.0, rate=0.1, steps=500)
-@example(weight=-0.4, gradient=-0.7, rate=0.01, steps=90)
-@example(weight=0.6, gradient=-0.3, rate=0.5, steps=200)
 def test_update_vanished_gradient(student, weight, gradient, rate, steps):
     """is true for a vanished gradient and false for an ordinary one"""
     assert_agrees(student.update_is_lost, weight, gradient * 0.5**steps, rate)
     assert_agrees(student.update_is_lost, weight, gradient, rate)
 
 
-@check("gradients.update_is_lost", points=0.75)
-@given(step=steps_of_any_size(), share=st.sampled_from([0.0, 3.0, -50.0]))
+@check("gradients.update_is_lost", points=0.5)
+@given(step=steps_of_any_size(), share=st.sampled_from([0.0, 3.0, 50.0]))
 @example(step=(0.0, 0.1), share=0.0)
 @example(step=(0.7, 0.1), share=1.0)
 @example(step=(0.7, 1e-40), share=1e14)
 @example(step=(0.7, 0.1), share=1e14)
-@example(step=(0.7, 1e-30), share=-50.0)
-@example(step=(-3e-120, 0.1), share=0.0)
+@example(step=(0.7, 1e-30), share=50.0)
+@example(step=(3e-120, 0.1), share=0.0)
 def test_update_beside_the_weight(student, step, share):
     """loses a step beside a huge weight, but not beside a small or zero one"""
     gradient, rate = step
     assert_agrees(student.update_is_lost, 1e21 * gradient * rate, gradient, rate)
     assert_agrees(student.update_is_lost, share * gradient * rate, gradient, rate)
+
+
+@check("gradients.update_is_lost", points=0.5)
+@fewer_cases
+@given(weight=ordinary_numbers(), gradient=ordinary_numbers(), rate=learning_rates, steps=st.integers(80, 900))
+@example(weight=-0.4, gradient=-0.7, rate=0.01, steps=90)
+@example(weight=0.6, gradient=-0.3, rate=0.5, steps=200)
+@example(weight=-0.8, gradient=0.3, rate=0.1, steps=300)
+def test_update_signs(student, weight, gradient, rate, steps):
+    """takes a negative weight and a negative gradient"""
+    assert_agrees(student.update_is_lost, weight, gradient * 0.5**steps, rate)
+    assert_agrees(student.update_is_lost, weight, gradient, rate)
 
 
 @check("gradients.update_is_lost", points=0.5)
@@ -223,6 +236,7 @@ def test_norm_extremes(student, gradients, scale):
 
 
 @check("gradients.clip_by_global_norm", points=1)
+@fewer_cases
 @given(gradients=long_gradient_lists(1, 1))
 @example(gradients=[np.array([2.4, -1.3])])
 def test_clip_one_array(student, gradients):
@@ -231,16 +245,28 @@ def test_clip_one_array(student, gradients):
     assert_agrees(student.clip_by_global_norm, gradients, limit(gradients, 2.5))
 
 
-@check("gradients.clip_by_global_norm", points=1.25)
+@check("gradients.clip_by_global_norm", points=1)
 @given(gradients=long_gradient_lists(2, 3), share=st.sampled_from([0.25, 0.5, 0.8]))
 @example(gradients=[np.array([2.4, -1.3]), np.array([0.2, 0.1])], share=0.5)
-@example(gradients=[np.array([0.4]), np.array([[2.4, -1.3], [0.7, 3.1]]), np.array([0.0, 0.0])], share=0.25)
+@example(gradients=[np.array([0.4]), np.array([2.4, -1.3, 0.7, 3.1]), np.array([0.0, 0.0])], share=0.25)
 def test_clip_one_factor(student, gradients, share):
     """scales all arrays by one factor, down to a global norm of max_norm"""
     assert_agrees(student.clip_by_global_norm, gradients, limit(gradients, share))
 
 
-@check("gradients.clip_by_global_norm", points=1)
+@check("gradients.clip_by_global_norm", points=0.75)
+@fewer_cases
+@given(gradients=long_gradient_lists(1, 3, most_axes=3))
+@example(gradients=[np.array([0.4]), np.array([[2.4, -1.3], [0.7, 3.1]]), np.array([[0.0]])])
+@example(gradients=[np.array([[[0.5, -1.3], [0.7, 2.2]], [[0.9, 0.1], [1.4, -0.6]]])])
+def test_clip_any_shapes(student, gradients):
+    """keeps the shapes of matrices and larger arrays, clipped or not"""
+    assert_agrees(student.clip_by_global_norm, gradients, limit(gradients, 0.5))
+    assert_agrees(student.clip_by_global_norm, gradients, limit(gradients, 1.1))
+
+
+@check("gradients.clip_by_global_norm", points=0.75)
+@fewer_cases
 @given(gradients=long_gradient_lists(2, 2), margin=st.sampled_from([0.01, 0.1]))
 @example(gradients=[np.array([0.6]), np.array([-0.45])], margin=0.1)
 @example(gradients=[np.array([-6.0]), np.array([8.0])], margin=0.001)
@@ -251,13 +277,13 @@ def test_clip_threshold(student, gradients, margin):
     assert_agrees(student.clip_by_global_norm, gradients, limit(gradients, 1 + margin))
 
 
-@check("gradients.clip_by_global_norm", points=0.75)
+@check("gradients.clip_by_global_norm", points=0.5)
 @given(
-    gradients=gradient_lists(1, 2, most_axes=2),
+    gradients=gradient_lists(1, 2, most_axes=1),
     scale=st.sampled_from([1e-140, 1e-9, 1e6, 1e140]),
     max_norm=st.sampled_from([0.5, 1.0, 5.0]),
 )
-@example(gradients=[np.array([0.0, 0.0]), np.array([[0.0]])], scale=1.0, max_norm=2.0)
+@example(gradients=[np.array([0.0, 0.0]), np.array([0.0])], scale=1.0, max_norm=2.0)
 @example(gradients=[np.array([1.3, -2.2])], scale=1e-150, max_norm=0.5)
 @example(gradients=[np.array([1.2, -0.9])], scale=1.0, max_norm=5.0)
 @example(gradients=[np.array([0.3, -0.9])], scale=1e150, max_norm=5.0)

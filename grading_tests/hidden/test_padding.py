@@ -2,6 +2,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_integer_array, assert_raises, check, unit
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.padding import (
     RAW_WORDS,
     SIDES,
@@ -123,19 +124,35 @@ def test_decode_array(student, case):
     assert_agrees(student.decode, *case)
 
 
-@check("padding.pad_sequences", points=1)
+@check("padding.pad_sequences", points=0.5)
+@fewer_cases
 @given(case=batches(short=True))
 def test_pad_short(student, case):
-    """pads at the front by default, and at the end for "post" padding"""
+    """pads at the front by default"""
     assert_agrees(student.pad_sequences, *case)
+
+
+@check("padding.pad_sequences", points=0.5)
+@fewer_cases
+@given(case=batches(short=True))
+def test_pad_short_post(student, case):
+    """pads at the end for "post" padding"""
     assert_agrees(student.pad_sequences, *case, padding="post")
 
 
-@check("padding.pad_sequences", points=1)
+@check("padding.pad_sequences", points=0.5)
+@fewer_cases
 @given(case=batches(long=True))
 def test_pad_long(student, case):
-    """cuts from the front by default, and from the end for "post" truncating"""
+    """cuts from the front by default"""
     assert_agrees(student.pad_sequences, *case)
+
+
+@check("padding.pad_sequences", points=0.5)
+@fewer_cases
+@given(case=batches(long=True))
+def test_pad_long_post(student, case):
+    """cuts from the end for "post" truncating"""
     assert_agrees(student.pad_sequences, *case, truncating="post")
 
 

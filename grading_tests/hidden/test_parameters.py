@@ -1,36 +1,69 @@
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
-from grading_tests.strategies.parameters import CELLS, bias_counts, cells, layer_sizes, unknown_cells
+from grading_tests.strategies import fewer_cases
+from grading_tests.strategies.parameters import bias_counts, cells, layer_sizes, unknown_cells
 
 unit("parameters", order=2, core=True)
 exercise("parameters.recurrent_parameters", absolute=0, relative=0)
 exercise("parameters.model_parameters", absolute=0, relative=0)
 
 
-@check("parameters.recurrent_parameters", points=1)
-@given(cell=cells, sizes=layer_sizes(2))
-@example(cell="rnn", sizes=(100, 256))
-@example(cell="gru", sizes=(100, 256))
-@example(cell="lstm", sizes=(100, 256))
-@example(cell="rnn", sizes=(1, 1))
-@example(cell="gru", sizes=(2, 3))
-@example(cell="lstm", sizes=(5, 2))
-def test_layer_count(student, cell, sizes):
-    """counts W, U and, by default, one bias for each gate"""
-    assert_agrees(student.recurrent_parameters, cell, *sizes)
+@check("parameters.recurrent_parameters", points=0.5)
+@fewer_cases
+@given(sizes=layer_sizes(2))
+@example(sizes=(100, 256))
+@example(sizes=(1, 1))
+def test_rnn_count(student, sizes):
+    """counts W, U and, by default, one bias for an RNN"""
+    assert_agrees(student.recurrent_parameters, "rnn", *sizes)
 
 
-@check("parameters.recurrent_parameters", points=1.5)
+@check("parameters.recurrent_parameters", points=0.5)
+@fewer_cases
+@given(sizes=layer_sizes(2))
+@example(sizes=(100, 256))
+@example(sizes=(2, 3))
+def test_gru_count(student, sizes):
+    """counts the three gates of a GRU"""
+    assert_agrees(student.recurrent_parameters, "gru", *sizes)
+
+
+@check("parameters.recurrent_parameters", points=0.5)
+@fewer_cases
+@given(sizes=layer_sizes(2))
+@example(sizes=(100, 256))
+@example(sizes=(5, 2))
+def test_lstm_count(student, sizes):
+    """counts the four gates of an LSTM"""
+    assert_agrees(student.recurrent_parameters, "lstm", *sizes)
+
+
+def assert_times_an_rnn(count, cell, times, sizes, biases):
+    rnn = count("rnn", *sizes, biases)
+    assert_close(count(cell, *sizes, biases), times * rnn)
+    # The ratio alone would also hold for a table of three numbers.
+    assert rnn < count("rnn", sizes[0] + 1, sizes[1] + 1, biases), "a larger RNN has more parameters"
+
+
+@check("parameters.recurrent_parameters", points=0.5)
+@fewer_cases
 @given(sizes=layer_sizes(2), biases=bias_counts)
 @example(sizes=(100, 256), biases=1)
 @example(sizes=(100, 256), biases=2)
-def test_layer_ratios(student, sizes, biases):
-    """makes a GRU exactly 3 times and an LSTM exactly 4 times as large as an RNN, whose count grows with its sizes"""
-    rnn, gru, lstm = (student.recurrent_parameters(cell, *sizes, biases) for cell in CELLS)
-    assert_close([gru, lstm], [3 * rnn, 4 * rnn])
-    # The ratios alone would also hold for a table of three numbers.
-    assert rnn < student.recurrent_parameters("rnn", sizes[0] + 1, sizes[1] + 1, biases)
+def test_gru_ratio(student, sizes, biases):
+    """makes a GRU exactly 3 times as large as an RNN, whose count grows with its sizes"""
+    assert_times_an_rnn(student.recurrent_parameters, "gru", 3, sizes, biases)
+
+
+@check("parameters.recurrent_parameters", points=0.5)
+@fewer_cases
+@given(sizes=layer_sizes(2), biases=bias_counts)
+@example(sizes=(100, 256), biases=1)
+@example(sizes=(100, 256), biases=2)
+def test_lstm_ratio(student, sizes, biases):
+    """makes an LSTM exactly 4 times as large as an RNN, whose count grows with its sizes"""
+    assert_times_an_rnn(student.recurrent_parameters, "lstm", 4, sizes, biases)
 
 
 @check("parameters.recurrent_parameters", points=1)
@@ -44,11 +77,11 @@ def test_layer_second_bias(student, cell, sizes):
 
 
 @check("parameters.recurrent_parameters", points=0.5)
-@given(unknown=unknown_cells, cell=cells)
-def test_layer_unknown_cell(student, unknown, cell):
+@given(unknown=unknown_cells)
+def test_layer_unknown_cell(student, unknown):
     """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.recurrent_parameters, unknown, 3, 5)
-    assert 0 < student.recurrent_parameters(cell, 3, 5) < student.recurrent_parameters(cell, 4, 6)
+    assert 0 < student.recurrent_parameters("rnn", 3, 5) < student.recurrent_parameters("rnn", 4, 6)
 
 
 def assert_growth_agrees(count, smaller, larger):

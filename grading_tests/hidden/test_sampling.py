@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_raises, check, exercise, unit
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.sampling import (
     boundary_inputs,
     extreme_inputs,
@@ -19,8 +20,11 @@ unit("sampling", order=6, core=True)
 # Dividing 1e4 by 1e-3 before the shift, or going through a logarithm, honestly costs about 1e-9.
 exercise("sampling.softmax_with_temperature", absolute=2e-8, relative=0)
 
+ANY_AXES = (1, 2, 2, 3, 3)
+
 
 @check("sampling.softmax_with_temperature", points=1)
+@fewer_cases
 @given(case=softmax_inputs())
 def test_softmax_temperature(student, case):
     """sharpens a row of logits at a low temperature, and flattens it at a high one"""
@@ -28,14 +32,14 @@ def test_softmax_temperature(student, case):
 
 
 @check("sampling.softmax_with_temperature", points=0.75)
-@given(case=softmax_inputs(axes=(2, 2, 3)))
-@example(case=(np.array([[0.3], [-1.2]]), 0.7))
+@fewer_cases
+@given(case=softmax_inputs(axes=(2,)))
 def test_softmax_rows(student, case):
-    """treats each row along the last axis on its own"""
+    """treats each row of a matrix on its own"""
     assert_agrees(student.softmax_with_temperature, *case)
 
 
-@check("sampling.softmax_with_temperature", points=0.75)
+@check("sampling.softmax_with_temperature", points=0.5)
 @given(case=extreme_inputs())
 @example(case=(np.array([1e4, -1e4]), 0.001))
 @example(case=(np.array([900.0, 0.0]), 500.0))
@@ -45,13 +49,15 @@ def test_softmax_extremes(student, case):
 
 
 @check("sampling.softmax_with_temperature", points=0.5)
-@given(case=extreme_inputs(axes=(2, 2, 3)))
+@fewer_cases
+@given(case=extreme_inputs(axes=(2,)))
 def test_softmax_rows_far_apart(student, case):
     """stays right when one row's logits lie far below another's"""
     assert_agrees(student.softmax_with_temperature, *case)
 
 
 @check("sampling.softmax_with_temperature", points=0.5)
+@fewer_cases
 @given(case=masked_inputs())
 @example(case=(np.array([-np.inf, -1e4, -9999.0]), 2.0))
 def test_softmax_minus_infinity(student, case):
@@ -60,20 +66,23 @@ def test_softmax_minus_infinity(student, case):
 
 
 @check("sampling.softmax_with_temperature", points=0.5)
-@given(logits=greedy_logits())
+@fewer_cases
+@given(logits=greedy_logits(axes=(2,)))
 def test_softmax_greedy(student, logits):
     """gives all of each row's mass to its largest logit at T = 0"""
     assert_agrees(student.softmax_with_temperature, logits, 0.0)
 
 
-@check("sampling.softmax_with_temperature", points=0.5)
-@given(logits=greedy_logits(ties=True))
+@check("sampling.softmax_with_temperature", points=0.25)
+@fewer_cases
+@given(logits=greedy_logits(axes=(1,), ties=True))
 def test_softmax_greedy_ties(student, logits):
     """picks the first of several largest logits at T = 0"""
     assert_agrees(student.softmax_with_temperature, logits, 0.0)
 
 
 @check("sampling.softmax_with_temperature", points=0.5)
+@fewer_cases
 @given(case=softmax_inputs(), negative=st.sampled_from([-1.0, -0.5, -20.0]))
 @example(case=(np.array([0.3, -1.2]), 1.0), negative=-1e-12)
 def test_softmax_negative_temperature(student, case, negative):
@@ -81,6 +90,23 @@ def test_softmax_negative_temperature(student, case, negative):
     logits, _ = case
     assert_raises(ValueError, student.softmax_with_temperature, logits, negative)
     assert_agrees(student.softmax_with_temperature, logits, 1.0)
+
+
+@check("sampling.softmax_with_temperature", points=0.5)
+@given(
+    plain=softmax_inputs(ANY_AXES) | extreme_inputs(ANY_AXES),
+    masked=masked_inputs(ANY_AXES),
+    greedy=greedy_logits(ANY_AXES) | greedy_logits(ANY_AXES, ties=True),
+)
+@example(
+    plain=(np.array([[0.3], [-1.2]]), 0.7),
+    masked=(np.array([[-np.inf, 0.4]]), 1.0),
+    greedy=np.array([[0.2, 0.9, 0.9], [0.5, 0.5, -np.inf]]),
+)
+def test_softmax_any_axes(student, plain, masked, greedy):
+    """does all this along the last of any number of axes, also when a size is 1"""
+    for case in (plain, masked, (greedy, 0.0)):
+        assert_agrees(student.softmax_with_temperature, *case)
 
 
 @check("sampling.sample_index", points=1)

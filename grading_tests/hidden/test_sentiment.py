@@ -29,15 +29,33 @@ exercise("sentiment.probe_words", absolute=2e-6, relative=0)
 exercise("sentiment.load_pretrained", absolute=1e-6, relative=1e-6)
 
 
-@check("sentiment.SentimentModel", points=2.5)
+def assert_reads_reviews(student, rng, cell):
+    assert_agrees(student.logits, cell, full_reviews(rng, *rng.integers(2, 5, 2)), model_weights(rng, cell, 1))
+    assert_agrees(student.parameter_count, cell, *rng.integers(2, 9, size=3).tolist())
+
+
+@check("sentiment.SentimentModel", points=1)
 @few_cases
 @given(rng=generators)
-def test_model_logits(student, rng):
-    """reads each review with the RNN, the LSTM or the GRU, and has no other parameters"""
-    for cell in GATES:
-        assert_agrees(student.logits, cell, full_reviews(rng, *rng.integers(2, 5, 2)), model_weights(rng, cell, 1))
-    assert_agrees(student.parameter_count, str(rng.choice(list(GATES))), *rng.integers(2, 9, size=3).tolist(), 2)
-    assert_agrees(student.parameter_count, "rnn", *rng.integers(2, 9, size=3).tolist())
+def test_model_rnn(student, rng):
+    """reads each review with the RNN, and has no other parameters"""
+    assert_reads_reviews(student, rng, "rnn")
+
+
+@check("sentiment.SentimentModel", points=0.75)
+@few_cases
+@given(rng=generators)
+def test_model_gru(student, rng):
+    """reads each review with the GRU, and has no other parameters"""
+    assert_reads_reviews(student, rng, "gru")
+
+
+@check("sentiment.SentimentModel", points=0.75)
+@few_cases
+@given(rng=generators)
+def test_model_lstm(student, rng):
+    """reads each review with the LSTM, and has no other parameters"""
+    assert_reads_reviews(student, rng, "lstm")
 
 
 @check("sentiment.SentimentModel", points=1)
@@ -46,17 +64,26 @@ def test_model_logits(student, rng):
 def test_model_output_shapes(student, rng):
     """gives one logit for each review, from two outputs and for a batch of one"""
     assert_agrees(student.logits, "rnn", full_reviews(rng, 3, 1), model_weights(rng, "rnn", 2))
+    assert_agrees(student.parameter_count, "rnn", *rng.integers(2, 9, size=3).tolist(), 2)
     for outputs in (1, 2):
         assert_agrees(student.logits, "rnn", full_reviews(rng, 1, 3), model_weights(rng, "rnn", outputs))
 
 
-@check("sentiment.SentimentModel", points=1.5)
+@check("sentiment.SentimentModel", points=1)
 @few_cases
 @given(rng=generators)
 def test_model_padding_at_the_end(student, rng):
-    """is not moved by padding at the end"""
-    for cell in GATES:
+    """is not moved by padding at the end, with the RNN or the GRU"""
+    for cell in ("rnn", "gru"):
         assert_agrees(student.logits, cell, padded_reviews(rng, front=False), model_weights(rng, cell, 1))
+
+
+@check("sentiment.SentimentModel", points=0.5)
+@few_cases
+@given(rng=generators)
+def test_model_lstm_padding_at_the_end(student, rng):
+    """is not moved by padding at the end, with the LSTM"""
+    assert_agrees(student.logits, "lstm", padded_reviews(rng, front=False), model_weights(rng, "lstm", 1))
 
 
 @check("sentiment.SentimentModel", points=1)
@@ -73,7 +100,7 @@ def test_model_padding_at_the_front(student, rng):
 @few_cases
 @given(rng=generators)
 def test_model_gradients(student, rng):
-    """lets the gradient reach all three layers, through every step"""
+    """lets the gradient reach all three layers, through every step, with nothing dropped in training"""
     for cell in GATES:
         assert_agrees(student.gradients, cell, full_reviews(rng, 2, 3), model_weights(rng, cell, 1))
 
@@ -89,13 +116,21 @@ def test_model_forget_bias(student, rng):
         assert_agrees(student.overwrites_initial_biases, cell)
 
 
-@check("sentiment.train_step", points=1.25)
-@some_cases
+@check("sentiment.train_step", points=0.75)
+@few_cases
 @given(rng=generators)
 def test_step_loss(student, rng):
     """returns the batch's mean binary cross-entropy from before the update"""
     scores, bias = word_scores(rng)
     assert_agrees(student.returned_loss, *batch(rng, int(rng.integers(2, 5))), scores, bias)
+
+
+@check("sentiment.train_step", points=0.5)
+@few_cases
+@given(rng=generators)
+def test_step_returns_a_float(student, rng):
+    """returns that loss as a Python float"""
+    assert_agrees(student.loss_and_its_type, *batch(rng, 2), *word_scores(rng))
 
 
 @check("sentiment.train_step", points=1.25)
@@ -164,15 +199,15 @@ def test_baseline_edges(student, rng):
     assert_agrees(student.majority_baseline, uneven_labels(rng, rng.integers(2)), np.full(count, label))
 
 
-@check("sentiment.probe_words", points=1.5)
-@some_cases
+@check("sentiment.probe_words", points=1.25)
+@few_cases
 @given(case=probe_inputs(known=4))
 def test_probe_known_words(student, case):
     """gives each word's probability as a review of its own"""
     assert_agrees(student.probe, *case)
 
 
-@check("sentiment.probe_words", points=1)
+@check("sentiment.probe_words", points=0.75)
 @some_cases
 @given(case=probe_inputs(known=2, unknown=1))
 def test_probe_unknown_words(student, case):
@@ -181,11 +216,19 @@ def test_probe_unknown_words(student, case):
 
 
 @check("sentiment.probe_words", points=0.5)
-@some_cases
+@few_cases
 @given(case=probe_inputs(known=1))
 def test_probe_one_word(student, case):
     """takes a list of a single word"""
     assert_agrees(student.probe, *case)
+
+
+@check("sentiment.probe_words", points=0.5)
+@few_cases
+@given(case=probe_inputs(known=2))
+def test_probe_floats(student, case):
+    """gives the probabilities as Python floats"""
+    assert_agrees(student.probe_and_its_types, *case)
 
 
 @check("sentiment.load_pretrained", points=1.25)

@@ -1,16 +1,26 @@
 from hypothesis import given
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
+from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.sequences import growing_inputs, head_inputs, translation_inputs, unroll_inputs
 
 unit("sequences", order=7)
 exercise("sequences.many_to_many", early=True)
 
 
-@check("sequences.unroll", points=2)
-@given(case=unroll_inputs(parts=[1, 2]))
+@check("sequences.unroll", points=1.5)
+@fewer_cases
+@given(case=unroll_inputs(parts=[1]))
 def test_unroll_without_mask(student, case):
     """carries the state through the steps, and returns every output and the final state"""
+    assert_agrees(student.unroll_with, *case)
+
+
+@check("sequences.unroll", points=0.5)
+@fewer_cases
+@given(case=unroll_inputs(parts=[2]))
+def test_unroll_two_parts(student, case):
+    """carries a state of two parts, and outputs the first"""
     assert_agrees(student.unroll_with, *case)
 
 

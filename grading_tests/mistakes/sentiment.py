@@ -116,6 +116,7 @@ step(
 )
 step("A batch of one loses its axis, as it does under a bare squeeze().", ("model(ids)", "model(ids).squeeze()"))
 step("The loss that comes back is from after the update; return the one before.", ("loss.item()", f"{LOSS}.item()"))
+step("The loss comes back as a tensor; return it as a Python float.", ("loss.item()", "loss"))
 step("The update is right, but the loss is not returned.", ("loss.item()", "None"))
 
 baseline = partial(mistake, "sentiment.majority_baseline")
@@ -133,6 +134,7 @@ baseline("This is the commonest label itself; return its accuracy.", ("np.asarra
 probe = partial(mistake, "sentiment.probe_words")
 LOOKUP = "vocabulary.get(word, UNK)"
 
+probe("The probabilities are tensors; make each a Python float.", ("probabilities.tolist()", "probabilities"))
 probe("These are logits; turn them into probabilities.", ("torch.sigmoid(model(reviews))", "model(reviews)"))
 probe('This is the probability of "negative".', ("model(reviews)", "-model(reviews)"))
 probe(

@@ -6,9 +6,11 @@ Drawing floats one by one is slow and mostly yields zeros.
 from itertools import permutations
 
 import numpy as np
+from hypothesis import settings
 from hypothesis import strategies as st
 
 generators = st.integers(0, 2**32 - 1).map(np.random.default_rng)
+fewer_cases = settings(max_examples=28)  # for a check that varies little, since others have the rest of its topic
 
 
 def distinct_sizes(count, smallest=1, largest=6):

@@ -85,6 +85,7 @@ def _both_signs(rng, sizes):
 
 
 vectors = st.builds(lambda rng, length: floats(rng, length, scale=2), generators, st.integers(2, 6))
+matrices = st.builds(lambda rng, shape: floats(rng, *shape, scale=2), generators, distinct_sizes(2, 2, 4))
 arrays = st.builds(lambda rng, shape: floats(rng, *shape, scale=2), generators, shapes(1, 4))
 far_from_zero = st.builds(
     _both_signs,

@@ -36,12 +36,12 @@ def attention_inputs(rng, padding=None, huge=False, ones=False):
 
 
 @from_seed
-def sentences(rng, pieces, missing=False):
+def sentences(rng, pieces, missing=False, first=False):
     """With `missing`, the wanted word lies beyond the end of the sentence, though not always beyond its tokens."""
-    words = int(rng.integers(1, 5))
+    words = int(rng.integers(2, 5))
     word_ids = np.repeat(np.arange(words), rng.choice(pieces, size=words)).tolist()
     word_ids = [None, *word_ids, *[None] * rng.integers(1, 3)]
-    wanted = [int(rng.integers(words)), *([words + int(rng.integers(2))] if missing else [])]
+    wanted = [0 if first else int(rng.integers(1, words)), *([words + int(rng.integers(2))] if missing else [])]
     return floats(rng, len(word_ids), rng.integers(2, 4)), word_ids, *wanted
 
 

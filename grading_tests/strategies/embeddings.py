@@ -13,55 +13,56 @@ def between(rng, low, high):
     return int(rng.integers(low, high + 1))
 
 
-def id_shape(rng, batched):
-    """Sizes are mostly different, but some coincide and some are 1."""
-    if not batched:
-        return (between(rng, 1, 5),)
-    if rng.random() < 0.25:
-        return (between(rng, 1, 2), between(rng, 1, 2), between(rng, 1, 3))
-    return (between(rng, 1, 3), between(rng, 1, 3))
+def id_shape(rng, axes):
+    """Sizes are mostly different, but some coincide. Only with `axes=None` are there sizes of 1, or three axes."""
+    if axes is None:
+        return tuple(rng.choice([1, 1, 2, 3], size=rng.choice([1, 2, 2, 3, 3])).tolist())
+    return tuple(between(rng, 2, 5 if axes == 1 else 3) for _ in range(axes))
+
+
+def vector_size(rng, axes):
+    return between(rng, 1 if axes is None else 2, 3)
 
 
 @st.composite
-def one_hot_inputs(draw, batched=False, highest_occurs=True):
+def one_hot_inputs(draw, axes, highest_occurs=True):
     rng = draw(generators)
-    size = between(rng, 1, 5)
-    ids = rng.integers(size, size=id_shape(rng, batched))
+    size = between(rng, 1 if axes is None else 2, 5)
+    ids = rng.integers(size, size=id_shape(rng, axes))
     ids.flat[rng.integers(ids.size)] = size - 1
     return ids, size if highest_occurs else size + between(rng, 1, 2)
 
 
 @st.composite
-def lookup_inputs(draw, batched=False):
+def lookup_inputs(draw, axes):
+    """Id 0 is left to `valid_and_invalid_ids`."""
     rng = draw(generators)
-    table = floats(rng, between(rng, 2, 6), between(rng, 1, 3))
-    return table, rng.integers(len(table), size=id_shape(rng, batched))
+    table = floats(rng, between(rng, 3, 6), vector_size(rng, axes))
+    return table, rng.integers(1, len(table), size=id_shape(rng, axes))
 
 
 @st.composite
-def valid_and_invalid_ids(draw):
+def valid_and_invalid_ids(draw, shape):
     """A table, ids that reach both its ends, and the same ids with one of them outside."""
     rng = draw(generators)
     size = between(rng, 2, 5)
-    valid = rng.permutation([0, size - 1, *rng.integers(size, size=2)])
-    if rng.random() < 0.3:
-        valid = valid.reshape(2, 2)
+    valid = rng.permutation([0, size - 1, *rng.integers(size, size=2)]).reshape(shape)
     invalid = valid.copy()
     invalid.flat[rng.integers(4)] = rng.choice([-1, -1, -2, -size, size, size, size + 3])
     return floats(rng, size, 2), valid, invalid
 
 
 @st.composite
-def backward_inputs(draw, batched=False, repeats=False):
+def backward_inputs(draw, axes, repeats=False, with_id_0=False):
     rng = draw(generators)
-    shape = id_shape(rng, batched)
-    while repeats and np.prod(shape) < 2:
-        shape = id_shape(rng, batched)
+    shape = id_shape(rng, axes)
     count = int(np.prod(shape))
-    size = count + between(rng, 0, 2)
-    occurring = rng.permutation(size)[: between(rng, 1, count - 1) if repeats else count]
+    size = count + between(rng, 1, 2)
+    occurring = 1 + rng.permutation(size - 1)[: between(rng, 1, count - 1) if repeats else count]
     ids = rng.choice(occurring, size=shape, replace=repeats)
-    return floats(rng, *shape, between(rng, 1, 3)), ids, size
+    if with_id_0:
+        ids.flat[rng.integers(count)] = 0
+    return floats(rng, *shape, vector_size(rng, axes)), ids, size
 
 
 def vectors(rng, *shape):
@@ -77,13 +78,13 @@ def either_way(rng, a, b):
 
 
 @st.composite
-def vector_pairs(draw, *layouts):
+def vector_pairs(draw, *layouts, smallest=2, in_order=False):
     """Two arrays of vectors. A layout such as "B1,V" names their leading axes."""
     rng = draw(generators)
-    sizes = {"B": between(rng, 1, 3), "V": between(rng, 1, 4), "1": 1}
-    width = int(rng.choice([1, 2, 2, 2, 3, 3, 3, 4]))
+    sizes = {"B": between(rng, smallest, 3), "V": between(rng, smallest, 4), "1": 1}
+    width = int(rng.choice([smallest, 2, 2, 2, 3, 3, 3, 4]))
     a, b = (vectors(rng, *(sizes[axis] for axis in axes), width) for axes in rng.choice(layouts).split(","))
-    return either_way(rng, a, b)
+    return (a, b) if in_order else either_way(rng, a, b)
 
 
 @st.composite
@@ -105,13 +106,13 @@ def zero_and_almost_pairs(draw):
 
 
 @st.composite
-def pairs_with_zero_rows(draw):
+def pairs_with_zero_rows(draw, layouts=("rows", "both zero", "query", "zero query", "all pairs")):
     rng = draw(generators)
     count, width = between(rng, 2, 4), between(rng, 2, 3)
     a, b = vectors(rng, 2, count, width)
     zero, ordinary = rng.permutation(count)[:2]
     a[zero] = 0
-    layout = rng.choice(["rows", "both zero", "query", "zero query", "all pairs"])
+    layout = rng.choice(layouts)
     if layout in ("both zero", "zero query"):
         b[zero] = 0
     b = {"query": b[ordinary], "zero query": b[zero], "all pairs": b[:2, None]}.get(layout, b)
@@ -145,9 +146,10 @@ def ranked_table(rng, same_length=False, zero_row=False):
 
 @st.composite
 def nearest_inputs(draw, same_length=False, zero_row=False):
+    """k is never 1, so that a bare id in place of a list of one costs a single check."""
     rng = draw(generators)
     table, query, _ = ranked_table(rng, same_length, zero_row)
-    return table, query, between(rng, len(table) - 1 if zero_row else 1, len(table))
+    return table, query, between(rng, len(table) - 1 if zero_row else 2, len(table))
 
 
 def long_ranking():
@@ -161,8 +163,8 @@ def excluding_inputs(draw):
     """One of the two best rows is excluded, and k rows still remain."""
     rng = draw(generators)
     table, query, ranking = ranked_table(rng)
-    exclude = [ranking[between(rng, 0, 1)], *rng.integers(len(table), size=between(rng, 0, len(table) - 2)).tolist()]
-    k = between(rng, 1, len(table) - len(set(exclude)))
+    exclude = [ranking[between(rng, 0, 1)], *rng.integers(len(table), size=between(rng, 0, len(table) - 3)).tolist()]
+    k = between(rng, 2, len(table) - len(set(exclude)))
     return table, query, k, tuple(exclude) if rng.random() < 0.5 else exclude
 
 
@@ -172,7 +174,7 @@ def too_few_inputs(draw):
     table, query, _ = ranked_table(rng, same_length=True)
     excluded = rng.choice([0, 1, 2, 2, len(table)])
     exclude = rng.permutation(len(table))[:excluded].tolist()
-    return table, query, len(table) - len(exclude) + between(rng, 1, 3), exclude
+    return table, query, max(len(table) - len(exclude) + between(rng, 1, 3), 2), exclude
 
 
 def ranked_analogy(rng, size, same_length=False, zero_row=False, repeated_id=False):
@@ -187,10 +189,10 @@ def ranked_analogy(rng, size, same_length=False, zero_row=False, repeated_id=Fal
 
 
 @st.composite
-def analogy_inputs(draw, same_length=False, question_ranks_high=False):
+def analogy_inputs(draw, counts, same_length=False, question_ranks_high=False):
     """`question_ranks_high` says whether a, b or c would be among the k answers if they were not left out."""
     rng = draw(generators)
-    k = between(rng, 1, 3 if question_ranks_high else 2)
+    k = int(rng.choice(counts))
     while True:
         table, ids, ranking = ranked_analogy(rng, between(rng, 6, 7), same_length)
         if any(row in ids for row in ranking[:k]) == question_ranks_high:
@@ -204,4 +206,4 @@ def short_analogy_inputs(draw):
     size = between(rng, 3, 6)
     zero_row = size > 3 and rng.random() < 0.6
     table, ids, _ = ranked_analogy(rng, size, zero_row=zero_row, repeated_id=rng.random() < 0.35)
-    return table, *ids, between(rng, size - 2, size + 1)
+    return table, *ids, between(rng, max(size - 2, 2), size + 1)

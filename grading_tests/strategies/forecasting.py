@@ -65,11 +65,12 @@ def mismatched_errors(draw):
 
 
 @st.composite
-def season_inputs(draw, beyond_a_period=False):
+def season_inputs(draw, beyond_a_period=False, whole_seasons=True):
     rng = draw(generators)
-    period = int(rng.integers(1, 5))
+    period = int(rng.integers(1 if whole_seasons else 2, 5))
     steps = rng.integers(period + 1, 3 * period + 1) if beyond_a_period else rng.integers(1, period + 1)
-    return series_of(rng, period + rng.integers(1, 7)), period, int(steps)
+    size = period * rng.integers(2, 4) - (0 if whole_seasons else rng.integers(1, period))
+    return series_of(rng, size), period, int(steps)
 
 
 @st.composite

@@ -50,16 +50,19 @@ nearly_shut_forget_gates = forget_gates.map(lambda gates: gates * 1e-25)
 # wrong answers, and one known mistake names them all.
 
 
+positive_numbers = st.integers(15, 99).map(lambda percent: percent / 100)
+
+
 @st.composite
 def ordinary_numbers(draw):
-    return draw(signs) * draw(st.integers(15, 99)) / 100
+    return draw(signs) * draw(positive_numbers)
 
 
 @st.composite
 def steps_of_any_size(draw):
     """(gradient, learning_rate), of which either may be the tiny one."""
     tiny = 10.0 ** -draw(st.integers(25, 200))
-    gradient, learning_rate = draw(ordinary_numbers()), draw(learning_rates)
+    gradient, learning_rate = draw(positive_numbers), draw(learning_rates)
     return draw(st.sampled_from([(gradient, learning_rate), (gradient * tiny, learning_rate), (gradient, tiny)]))
 
 
@@ -76,9 +79,9 @@ def length(gradients):
     return math.hypot(*np.concatenate([g.ravel() for g in gradients]))
 
 
-def long_gradient_lists(fewest, most):
+def long_gradient_lists(fewest, most, most_axes=1):
     """Long enough that a quarter of the norm is a max_norm for which PyTorch's epsilon stays within tolerance."""
-    return gradient_lists(fewest, most).filter(lambda gradients: length(gradients) >= 2.5)
+    return gradient_lists(fewest, most, most_axes).filter(lambda gradients: length(gradients) >= 2.5)
 
 
 def limit(gradients, share):

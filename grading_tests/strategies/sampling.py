@@ -9,8 +9,8 @@ TEMPERATURES = [0.2, 0.5, 0.7, 1.0, 1.5, 2.0, 10.0]
 
 
 def logit_shape(rng, axes):
-    """Sizes are mostly different, but some coincide and some are 1."""
-    leading = rng.choice([1, 2, 2, 3], size=rng.choice(axes) - 1)
+    """Sizes are mostly different, but some coincide. With a choice of axes, some are 1."""
+    leading = rng.choice([1, 2, 2, 3] if len(axes) > 1 else [2, 3], size=rng.choice(axes) - 1)
     return (*leading, rng.integers(2, 5))
 
 
@@ -41,23 +41,23 @@ def forbid_some(rng, logits):
 
 
 @st.composite
-def masked_inputs(draw):
+def masked_inputs(draw, axes=(1,)):
     rng = draw(generators)
-    logits = floats(rng, *logit_shape(rng, (1, 1, 2)))
+    logits = floats(rng, *logit_shape(rng, axes))
     return forbid_some(rng, logits), float(rng.choice(TEMPERATURES))
 
 
 @st.composite
-def greedy_logits(draw, ties=False):
+def greedy_logits(draw, axes, ties=False):
     rng = draw(generators)
-    shape = logit_shape(rng, (1, 1, 2, 2, 3))
+    shape = logit_shape(rng, axes)
     ranks = rng.random(shape).argsort(axis=-1)
     if ties:
         ranks = np.minimum(ranks, shape[-1] - 2)
     # The small step makes a near tie, which a low temperature would not settle.
     step = rng.choice([1e-4, 0.5, 1.0])
     logits = np.round(floats(rng, *shape[:-1], 1) + step * ranks, 4)
-    if shape[-1] > 2 and rng.random() < 0.3:
+    if len(axes) > 1 and shape[-1] > 2 and rng.random() < 0.3:
         logits[ranks == 0] = -np.inf
     return logits
 
