@@ -78,6 +78,8 @@ def test_layer_second_bias(student, cell, sizes):
 
 @check("parameters.recurrent_parameters", points=0.5)
 @given(unknown=unknown_cells)
+@example(unknown="LSTM")
+@example(unknown="transformer")
 def test_layer_unknown_cell(student, unknown):
     """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.recurrent_parameters, unknown, 3, 5)
