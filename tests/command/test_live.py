@@ -37,6 +37,6 @@ def test_a_submission_can_read_its_own_files(tmp_path):
 
 
 def test_k_takes_an_exercises_name_and_a_wrong_path_is_one_message(tmp_path):
-    assert "test_layer_ratios" in live("-k", "recurrent_parameters", "--collect-only").stdout
+    assert "test_gru_ratio" in live("-k", "recurrent_parameters", "--collect-only").stdout
     done = live("--submission", tmp_path / "missing")
     assert (done.returncode, "does not exist" in done.stdout, "Traceback" in done.stdout) == (2, True, False)
