@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,14 +30,48 @@ class Exchange(NamedTuple):
 
 
 Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], Exchange]
+NO_REASON = "this does not hold"
+
+
+class Demand(Enum):
+    """What a check asked of the call that failed it."""
+
+    AGREEMENT = auto()  # the reference's result, or a certain exception
+    LIKE_ENDING = auto()  # a result of the reference's shape, or some exception if the reference raises
+    INTEGERS = auto()
+    PROPERTY = auto()  # something of the check's own, perhaps of several calls
+
+
+class Compared(NamedTuple):
+    """The arguments of an `assert_close`. They may be anything that the check has worked out."""
+
+    actual: Any
+    expected: Any
+    tolerance: Tolerance
 
 
 class CheckFailed(AssertionError):
-    """A check failed, for a reason that is fit for the student to read."""
+    """A check failed. `checks.findings` works out what that says of the student's calls."""
 
     def __init__(self, failure: Failure, exchange: Exchange | None, status: Status = Status.FAILED) -> None:
         super().__init__(failure)
         self.failure, self.exchange, self.status = failure, exchange, status
+        self.demand = Demand.AGREEMENT
+        self.compared: Compared | None = None
+        self.exchanges = [exchange] if exchange else []  # all of this case's so far
+        self.results: list[Received] = []
+
+    def asking(self, demand: Demand, compared: Compared | None = None) -> "CheckFailed":
+        self.demand, self.compared = demand, compared
+        return self
+
+
+class Received(NamedTuple):
+    """The very objects that a check got for a call."""
+
+    actual: Any
+    expected: Any
+    exchange: Exchange
 
 
 class UnexplainedFailure(CheckFailed):
@@ -48,9 +83,9 @@ class _RunningCheck:
     answer: Ask
     tolerance: Tolerance
     any_shape: bool
-    results: list[tuple[Any, Exchange]] = field(default_factory=list)
+    results: list[Received] = field(default_factory=list)
     agreements: int = 0
-    latest: Exchange | None = None
+    exchanges: list[Exchange] = field(default_factory=list)
     broken_call: BaseException | None = None  # it ends the check, even one that catches it
     raised: list[tuple[BaseException, Exchange]] = field(default_factory=list)  # these the check may catch
 
@@ -58,31 +93,34 @@ class _RunningCheck:
         if self.broken_call:
             raise self.broken_call
         try:
-            self.latest = self.answer(name, args, kwargs)
+            self.exchanges.append(self.answer(name, args, kwargs))
         except Exception as error:
             self.broken_call = error
             raise
-        return self.latest
+        return self.exchanges[-1]
+
+    @property
+    def latest(self) -> Exchange | None:
+        return self.exchanges[-1] if self.exchanges else None
 
     def verdict(self, error: BaseException) -> BaseException:
         """What to raise for a check that ended in this error."""
+        verdict = self._cause(error)
+        if isinstance(verdict, CheckFailed):
+            verdict.exchanges, verdict.results = self.exchanges, self.results
+        return verdict
+
+    def _cause(self, error: BaseException) -> BaseException:
         if self.broken_call:
             return self.broken_call
         for raised, exchange in self.raised:
             if raised is error:
-                return UnexplainedFailure(_uncaught(exchange), exchange).with_traceback(error.__traceback__)
+                uncaught = UnexplainedFailure(_uncaught(exchange), exchange).asking(Demand.LIKE_ENDING)
+                return uncaught.with_traceback(error.__traceback__)
         if isinstance(error, CheckFailed):
             return error
-        failure = Failure(FailureKind.OTHER, detail=_authors_reason(error) or "this does not hold")
-        return UnexplainedFailure(failure, self.latest).with_traceback(error.__traceback__)
-
-    def source_of(self, actual: Any) -> Exchange | None:
-        """The call that gave this value or, if that cannot be told, the latest."""
-        wanted = {id(actual), id(getattr(actual, "base", actual))} - {id(None)}
-        for value, exchange in reversed(self.results):
-            if any(id(part) in wanted for part in (value, *(value if isinstance(value, (list, tuple)) else ()))):
-                return exchange
-        return self.results[-1][1] if self.results else None
+        failure = Failure(FailureKind.OTHER, detail=_authors_reason(error) or NO_REASON)
+        return UnexplainedFailure(failure, self.latest).asking(Demand.PROPERTY).with_traceback(error.__traceback__)
 
 
 _running: ContextVar[_RunningCheck] = ContextVar("running")
@@ -123,7 +161,7 @@ def answered_by(ask: Ask, tolerance: Tolerance, any_shape: bool = False) -> Iter
     finally:
         _running.reset(token)
     if running.broken_call:
-        raise running.broken_call
+        raise running.verdict(running.broken_call)
 
 
 def _authors_reason(error: BaseException) -> str:
@@ -181,7 +219,7 @@ def assert_integer_array(function: Function, /, *args: Any, **kwargs: Any) -> No
     value = _returned(exchange)
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "iu":
         got = f"an array of {value.dtype}" if isinstance(value, np.ndarray) else describe(value)
-        raise CheckFailed(_wrong_value("an array of integers", got), exchange)
+        raise CheckFailed(_wrong_value("an array of integers", got), exchange).asking(Demand.INTEGERS)
 
 
 def assert_close(actual: Any, expected: Any, absolute: float | None = None, relative: float | None = None) -> None:
@@ -196,7 +234,7 @@ def assert_close(actual: Any, expected: Any, absolute: float | None = None, rela
         running.tolerance.relative if relative is None else relative,
     )
     if failure := _mismatch(actual, expected, tolerance):
-        raise CheckFailed(failure, running.source_of(actual))
+        raise CheckFailed(failure, running.latest).asking(Demand.PROPERTY, Compared(actual, expected, tolerance))
 
 
 def agree(exchange: Exchange, tolerance: Tolerance) -> None:
@@ -216,7 +254,7 @@ def _values(exchange: Exchange) -> tuple[Any, Any]:
         else:
             return _results(_reference_value(expected), exchange)
     except CheckFailed as failed:
-        running.broken_call = failed
+        running.broken_call = failed.asking(Demand.LIKE_ENDING)
         raise
     running.raised.append((error, exchange))
     raise error
@@ -229,7 +267,7 @@ def _results(expected: Any, exchange: Exchange) -> tuple[Any, Any]:
     except WrongShape as wrong:
         if not running.any_shape:
             raise CheckFailed(_wrong_shape(wrong, actual, expected), exchange) from None
-    running.results.append((actual, exchange))
+    running.results.append(Received(actual, expected, exchange))
     return actual, expected
 
 

@@ -10,18 +10,22 @@ from autograder.data.bank import Tolerance
 _NUMBER = (int, float, np.number, np.bool_)
 _WHOLE = (int, np.integer, np.bool_)
 
+Keys = tuple[Any, ...]  # the indices and keys that lead into a value
+
 
 class WrongShape(Exception):
     """A part of the value is not of the expected kind or shape."""
 
     def __init__(self, actual: Any, expected: Any) -> None:
         self.actual, self.expected = actual, expected
+        self.place: Keys = ()
 
 
 class Difference(NamedTuple):
-    place: tuple[Any, ...]
+    place: Keys
     actual: Any
     expected: Any
+    in_shape: bool = False
 
 
 def conform(actual: Any, expected: Any) -> Any:
@@ -33,7 +37,7 @@ def conform(actual: Any, expected: Any) -> Any:
         elif expected.ndim == 0:
             return np.array(conform(actual, expected.item()))
         elif isinstance(actual, (list, tuple)) and len(actual) == len(expected):
-            rows = np.array([conform(*pair) for pair in zip(actual, expected, strict=True)])
+            rows = np.array([_conform_at(index, actual, expected) for index in range(len(expected))])
             if rows.shape == expected.shape:
                 return rows
     elif isinstance(expected, _NUMBER):
@@ -44,14 +48,38 @@ def conform(actual: Any, expected: Any) -> Any:
     elif isinstance(expected, (list, tuple)):
         is_sequence = isinstance(actual, (list, tuple)) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
         if is_sequence and len(actual) == len(expected):
-            items = [conform(*pair) for pair in zip(actual, expected, strict=True)]
+            items = [_conform_at(index, actual, expected) for index in range(len(expected))]
             return items if isinstance(expected, list) else tuple(items)
     elif isinstance(expected, dict):
         if isinstance(actual, dict) and actual.keys() == expected.keys():
-            return {key: conform(actual[key], item) for key, item in expected.items()}
+            return {key: _conform_at(key, actual, expected) for key in expected}
     elif isinstance(actual, str) if isinstance(expected, str) else actual is expected:
         return actual
     raise WrongShape(actual, expected)
+
+
+def _conform_at(key: Any, actual: Any, expected: Any) -> Any:
+    try:
+        return conform(actual[key], expected[key])
+    except WrongShape as wrong:
+        wrong.place = (key, *wrong.place)
+        raise
+
+
+def at(value: Any, place: Keys) -> Any:
+    for key in place:
+        value = value[key]
+    return value
+
+
+def mismatch(actual: Any, expected: Any, tolerance: Tolerance, within: Keys = ()) -> Difference | None:
+    """The first difference in shape or else in value. `within` is a part to look at, if the shapes are right."""
+    try:
+        actual = conform(actual, expected)
+    except WrongShape as wrong:
+        return Difference(wrong.place, wrong.actual, wrong.expected, in_shape=True)
+    found = first_difference(at(actual, within), at(expected, within), tolerance, nan_matches=True)
+    return found._replace(place=(*within, *found.place)) if found else None
 
 
 def first_difference(actual: Any, expected: Any, tolerance: Tolerance, nan_matches: bool = False) -> Difference | None:

@@ -4,23 +4,46 @@ import importlib
 import sys
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.checks import assertions, declarations
-from autograder.checks.assertions import CheckFailed, Exchange, UnexplainedFailure
+from autograder.checks.assertions import NO_REASON, CheckFailed, Demand, Exchange, UnexplainedFailure
 from autograder.data import cases, codec, replies
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import Exercise, StoredCheck, Trial
-from autograder.data.failures import Failure, FailureKind, ShownCall
+from autograder.data.failures import Failure, FailureKind
 from autograder.data.replies import Raised, Returned
 from autograder.data.results import CheckResult, ExerciseResult, total
-from autograder.data.show import show
 from autograder.data.status import Status
 from autograder.data.text import printable
 from autograder.errors import GraderFault
+
+
+class Witness(NamedTuple):
+    """A case on which a check failed."""
+
+    kind: str
+    check: StoredCheck  # with this one trial
+    answers: list[str]  # none for a call that never returned
+
+    @property
+    def trial(self) -> Trial:
+        return self.check.trials[0]
+
+
+@dataclass
+class RawFailure(Failure):
+    """As marking leaves it: its values may be any that the check compared. `explain.evidence` makes it fit to show."""
+
+    witness: Witness | None = None
+
+
+class _Failed(NamedTuple):
+    error: CheckFailed
+    witness: Witness | None = None
 
 
 def mark_attempt(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> ExerciseResult:
@@ -29,14 +52,14 @@ def mark_attempt(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt
         results = [CheckResult(check.title, check.points, unstarted) for check in checks]
         return ExerciseResult(exercise.name, 0.0, exercise.points, Status.NOT_STARTED, checks=results)
     failed = [_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=False)]
-    _charge_changed_argument(exercise, checks, attempt, failed)
+    _charge_changed_argument(exercise, checks, attempt, failed, kind)
     if attempt.stop:
-        failed += _stopped(attempt.stop, checks[len(failed) :])
+        failed += _stopped(attempt.stop, checks[len(failed) :], kind)
     results = [
-        CheckResult(check.title, check.points, with_call(exercise, each) if each else None)
+        CheckResult(check.title, check.points, each and RawFailure(**vars(each.error.failure), witness=each.witness))
         for check, each in zip(checks, failed, strict=True)
     ]
-    statuses = {each.status for each in failed if each}
+    statuses = {each.error.status for each in failed if each}
     status = next((status for status in Status if status in statuses), Status.PASSED)
     score = total([result.points for result in results if result.passed])
     return ExerciseResult(exercise.name, score, exercise.points, status, checks=results)
@@ -47,22 +70,6 @@ def fails_a_check(exercise: Exercise, checks: list[StoredCheck], attempt: Attemp
     if attempt.stop or any(replies.changed_an_argument(line) for answers in attempt.replies for line in answers):
         return True
     return any(_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=True))
-
-
-def first_failing_call(exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> str | None:
-    failed = (_replay(exercise, *pair, kind) for pair in zip(checks, attempt.replies, strict=False))
-    first = next(filter(None, failed), None)
-    return first.exchange.call if first and first.exchange else None
-
-
-def with_call(exercise: Exercise, failed: CheckFailed) -> Failure:
-    if failed.exchange is None:
-        return failed.failure
-    target, args, kwargs = codec.loads_ours(failed.exchange.call)
-    names = exercise.parameters.get(target, [])
-    labelled = [(f"{names[i]}=" if i < len(names) else "", value) for i, value in enumerate(args)]
-    labelled += [(f"{name}=", value) for name, value in kwargs.items()]
-    return replace(failed.failure, call=ShownCall(target, [label + show(value, 400, 12) for label, value in labelled]))
 
 
 def changed_names(exercise: Exercise, call: str, reply: Returned) -> str:
@@ -83,15 +90,15 @@ def run_trial(
     def ask(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Exchange:
         if exchange := next(exchanges, None):
             return exchange
-        failure = Failure(FailureKind.OTHER, detail="this does not hold")  # these replies led it to a further call
-        raise UnexplainedFailure(failure, Exchange(trial.calls[0], answers[0], trial.expected[0]))
+        failure = Failure(FailureKind.OTHER, detail=NO_REASON)  # these replies led it to a further call
+        raise UnexplainedFailure(failure, None).asking(Demand.PROPERTY)
 
     with warnings.catch_warnings(), assertions.answered_by(ask, exercise.tolerance, any_shape) as student:
         warnings.simplefilter("ignore")  # or the user's filters could change a mark
         body(student=student, **cases.restore(trial.case))
 
 
-def _replay(exercise: Exercise, check: StoredCheck, answers: list[str], kind: str) -> CheckFailed | None:
+def _replay(exercise: Exercise, check: StoredCheck, answers: list[str], kind: str) -> _Failed | None:
     end = 0
     for trial in check.trials:
         start, end = end, end + len(trial.calls)
@@ -100,15 +107,19 @@ def _replay(exercise: Exercise, check: StoredCheck, answers: list[str], kind: st
         body = None if trial.agrees_only else body_of(exercise, check, kind)
         try:
             run_trial(exercise, body, trial, answers[start:end])
-        except UnexplainedFailure as failed:
+        except CheckFailed as failed:
             try:
-                run_trial(exercise, body, trial, trial.expected)
+                if isinstance(failed, UnexplainedFailure):
+                    run_trial(exercise, body, trial, trial.expected)
             except CheckFailed as error:
                 raise _broken(exercise, check, error.__cause__ or error) from error
-            return failed
-        except CheckFailed as failed:
-            return failed
+            return _Failed(failed, Witness(kind, check._replace(trials=[trial]), answers[start:end]))
     return None
+
+
+def _one_call(kind: str, check: StoredCheck, position: int, answers: list[str]) -> Witness:
+    trial = Trial("", [check.calls[position]], [check.expected[position]], agrees_only=False)
+    return Witness(kind, check._replace(trials=[trial]), answers)
 
 
 _bodies: dict[tuple[str, str], Callable[..., None]] = {}
@@ -146,7 +157,7 @@ def _broken(exercise: Exercise, check: StoredCheck, error: BaseException) -> Gra
 
 
 def _charge_changed_argument(
-    exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, failed: list[CheckFailed | None]
+    exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, failed: list[_Failed | None], kind: str
 ) -> None:
     """A changed argument is one mistake, so it costs one check: the first that shows it and fails for nothing else."""
     for index, (check, answers) in enumerate(zip(checks, attempt.replies, strict=False)):
@@ -154,7 +165,9 @@ def _charge_changed_argument(
         if position is None or failed[index]:
             continue
         exchange = Exchange(check.calls[position], answers[position], check.expected[position])
-        failed[index] = changed_argument(exercise, exchange)
+        failed[index] = _Failed(
+            changed_argument(exercise, exchange), _one_call(kind, check, position, [exchange.reply])
+        )
         return
 
 
@@ -164,12 +177,12 @@ def changed_argument(exercise: Exercise, exchange: Exchange) -> CheckFailed:
     return CheckFailed(Failure(FailureKind.CHANGED_ARGUMENT, got=names), exchange)
 
 
-def _stopped(stop: Stop, unfinished: list[StoredCheck]) -> list[CheckFailed]:
+def _stopped(stop: Stop, unfinished: list[StoredCheck], kind: str) -> list[_Failed]:
     calls, failure = unfinished[0].calls, Failure(FailureKind.OTHER, detail=stop.reason)
     if stop.call is None or not 0 <= stop.call < len(calls):
-        return [CheckFailed(failure, None, stop.status) for _ in unfinished]
-    rest = [CheckFailed(Failure(FailureKind.NOT_RUN), None, stop.status) for _ in unfinished[1:]]
-    return [CheckFailed(failure, Exchange(calls[stop.call], "", ""), stop.status), *rest]
+        return [_Failed(CheckFailed(failure, None, stop.status)) for _ in unfinished]
+    rest = [_Failed(CheckFailed(Failure(FailureKind.NOT_RUN), None, stop.status)) for _ in unfinished[1:]]
+    return [_Failed(CheckFailed(failure, None, stop.status), _one_call(kind, unfinished[0], stop.call, [])), *rest]
 
 
 def _unstarted(attempt: Attempt) -> Failure | None:

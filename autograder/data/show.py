@@ -1,5 +1,6 @@
 """Values as short text, for feedback."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,10 +8,14 @@ import numpy as np
 
 from autograder.data.text import CUT, printable
 
+EXACT = 17  # digits
+
 
 def show(value: Any, limit: int = 160, digits: int = 4) -> str:
+    """Unless it had to be cut, the text is Python for the value."""
     text = ""
-    for piece in _pieces(value, digits):
+    for piece in pieces(value, digits):
+        piece = printable(piece, 60)
         if len(text) + len(piece) > limit:
             return text.rstrip(", ") + CUT
         text += piece
@@ -28,21 +33,38 @@ def describe(value: Any) -> str:
     return "a string" if isinstance(value, str) else "one number"
 
 
-def _pieces(value: Any, digits: int) -> Iterator[str]:
+def pieces(value: Any, digits: int = EXACT, as_lists: bool = False) -> Iterator[str]:
+    """Python for plain data, in pieces between which a line may break. `as_lists` is for where any sequence will do."""
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
         value = value.item()
-    if isinstance(value, (np.ndarray, list, tuple, dict)):
-        fields = getattr(value, "_fields", ())
+    if isinstance(value, np.ndarray) and not (as_lists and value.size):
+        yield from _array(value, digits)
+    elif isinstance(value, (np.ndarray, list, tuple, dict)):
+        fields = () if as_lists else getattr(value, "_fields", ())
         opening, closing = "{}" if isinstance(value, dict) else "()" if isinstance(value, tuple) else "[]"
         yield (type(value).__name__ if fields else "") + opening
         for index, item in enumerate(value):
-            yield (", " if index else "") + (f"{fields[index]}=" if fields else "")
-            yield from _pieces(item, digits)
+            yield from [", "] * bool(index) + [f"{field}=" for field in fields[index : index + 1]]
+            yield from pieces(item, digits, as_lists)
             if isinstance(value, dict):
                 yield ": "
-                yield from _pieces(value[item], digits)
-        yield closing
+                yield from pieces(value[item], digits, as_lists)
+        yield "," * (closing == ")" and len(value) == 1 and not fields) + closing
     elif isinstance(value, float):
-        yield repr(float(f"{value:.{digits}g}"))
+        rounded = float(f"{value:.{digits}g}")
+        yield repr(rounded if math.isfinite(rounded) else value).replace("inf", "np.inf").replace("nan", "np.nan")
     else:
-        yield printable(repr(value), 60)
+        yield repr(value)
+
+
+def _array(array: np.ndarray, digits: int) -> Iterator[str]:
+    is_implied = array.dtype == np.float64 or (array.size and array.dtype in (np.int64, np.bool_))
+    dtype = "" if is_implied else f", dtype={'bool' if array.dtype == np.bool_ else f'np.{array.dtype.name}'}"
+    if not array.size:
+        yield f"np.zeros({array.shape}{dtype})"
+        return
+    first = array[:1]
+    is_tiled = len(array) > 12 and array.tobytes() == first.tobytes() * len(array)
+    yield "np.tile(" * is_tiled + "np.array("
+    yield from pieces(first if is_tiled else array, digits, as_lists=True)
+    yield f"{dtype})" + f", {(len(array), *[1] * (array.ndim - 1))})" * is_tiled

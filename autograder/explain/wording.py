@@ -5,7 +5,7 @@ What stands between backticks is code.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from autograder.data.failures import Failure, FailureKind, ShownCall
+from autograder.data.failures import Failure, FailureKind, ShownCall, Use
 from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
 from autograder.data.listings import Listing
@@ -21,6 +21,7 @@ _OUTCOMES = {
     FailureKind.WRONG_VALUE: "expected {0.expected}{at}, got {0.got}",
     FailureKind.RAISED: "raised {0.got}",
     FailureKind.RETURNED: "returned {0.got}",
+    FailureKind.REJECTED: "gave {0.got}{at}",
     FailureKind.NOT_PLAIN: "returned {0.got}, which is not plain data (numbers, strings, lists, arrays)",
     FailureKind.TOO_LARGE: "returned {0.got}, which is far larger than the answer",
     FailureKind.CHANGED_ARGUMENT: "it changed its argument {0.got}",
@@ -31,8 +32,51 @@ _OUTCOMES = {
 
 
 def headline(failure: Failure) -> str:
-    outcome = _OUTCOMES[failure.kind].format(failure, at=f" at {failure.place}" if failure.place else "")
+    outcome = _OUTCOMES[failure.kind].format(failure, at=f" {place(failure)}".rstrip())
+    if failure.kind is FailureKind.REJECTED:
+        together = any(each.outcome for each in failure.earlier)
+        outcome += "; the check rejects the results together" if together else ", which the check rejects"
     return f"expected {failure.should_raise}, but it {outcome}" if failure.should_raise else outcome
+
+
+def place(failure: Failure) -> str:
+    """Where in the result `expected` and `got` stand, unless they are all of it."""
+    index = f"at {failure.place}" * bool(failure.place) + f" (in {failure.part})" * bool(failure.part)
+    return f"{index} from the helper {failure.use.adapter}".strip() if failure.use and failure.use.measures else index
+
+
+def remarks(failure: Failure) -> list[str]:
+    """What a reader needs beside the call and its outcome, to take them rightly."""
+    said = [f"They first differ at `{failure.entry}`."] * bool(failure.entry)
+    if failure.detail and failure.kind in (FailureKind.WRONG_VALUE, FailureKind.REJECTED):
+        said.append(f"The check says: {failure.detail}")
+    if failure.derived:
+        due, found = failure.derived
+        said.append(f"From this the check works out a value of its own, which should be {due} and is {found}.")
+    for each in failure.earlier:
+        said.append(f"This call came after `{call(each)}`" + f", which gave {each.outcome}" * bool(each.outcome) + ".")
+    if failure.varies:
+        said.append("Your code does not always give the same for the same call: it keeps something, or it is random.")
+    if failure.use and failure.call:
+        said.append(_use(failure.use, failure.call.function))
+    if failure.stand_ins:
+        names = " and ".join(f"`{name}`" for name in failure.stand_ins)
+        said.append(f"This is with a correct {names} in place of yours.")
+    if failure.slip_mended:
+        said.append("This is with the slip mended that is charged in another exercise.")
+    return said
+
+
+def origin(failure: Failure) -> list[str]:
+    return ["This case is among the public ones in your kit."] * failure.public
+
+
+def _use(use: Use, function: str) -> str:
+    given = f", given `{', '.join(use.arguments)}`" if use.arguments else ""
+    text = f"Your `{function}` is called by the check's helper `{use.adapter}` in {use.file}{given}."
+    if use.measures:
+        text += " What is compared is the helper's result."
+    return f'{text} Its docstring: "{use.purpose}"' if use.purpose else text
 
 
 def traceback(failure: Failure) -> list[str]:
@@ -40,7 +84,7 @@ def traceback(failure: Failure) -> list[str]:
 
 
 def message(failure: Failure) -> str:
-    return "\n".join([headline(failure), *traceback(failure)])
+    return "\n".join([headline(failure), *traceback(failure), *remarks(failure)])
 
 
 def call(shown: ShownCall | None, broken: bool = False) -> str:
@@ -55,7 +99,7 @@ def call(shown: ShownCall | None, broken: bool = False) -> str:
 
 def evidence(failure: Failure) -> list[str]:
     """The call, and what came of it."""
-    return [f"for {call(failure.call)}"] * bool(failure.call) + message(failure).splitlines()
+    return [f"for {call(failure.call)}"] * bool(failure.call) + message(failure).splitlines() + origin(failure)
 
 
 def functions(exercises: Sequence[ExerciseId]) -> str:

@@ -1,7 +1,7 @@
 """Has one submission attempt an exercise in the sandbox, and marks what comes back."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 
 from autograder.checks.marking import mark_attempt
@@ -69,6 +69,24 @@ class Attempter:
             part = self._once(exercise, rest, kind, helpers, helped, bank, never_returned, splices)
             _join(whole, part)
         return whole
+
+    @property
+    def skips_a_line(self) -> bool:
+        return bool(self._skips.places)
+
+    def answer(
+        self, exercise: Exercise, calls: list[str], helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]
+    ) -> list[str] | None:
+        """The replies of a fresh process, in which the reference answers for `helpers`. No time bank pays for it."""
+        timing = TimeBank(self._sandboxes.limits).timing(False)
+        with (
+            closing(self._reference.stand_in()) as stand_in,
+            closing(self._start(exercise, helpers, stand_in, timing, splices)) as session,
+            suppress(Stop),
+        ):
+            session.load()
+            return session.answer(calls)
+        return None
 
     def _once(
         self,

@@ -17,6 +17,7 @@ from autograder.errors import Unusable
 from autograder.explain import wording
 from autograder.judge.attempts import Attempter, Marked
 from autograder.judge.doubts import Doubt, Doubts
+from autograder.judge.evidence import Witnessing
 from autograder.judge.explaining import Explaining
 from autograder.judge.messages import Job, Judgement
 from autograder.judge.reference import ConfinedReference
@@ -33,6 +34,7 @@ class Judge:
         course = Course(private / "course")
         course.activate()
         self.reference = ConfinedReference(course, self.bank, sandboxes)
+        self.witnessing = Witnessing(course, self.bank, self.public, kind, sandboxes.limits)
 
     def mark_submission(self, job: Job) -> Judgement:
         marker = _SubmissionMarker(self, job)
@@ -43,6 +45,7 @@ class Judge:
             exercise = self.reference.exercises[name]
             if marked.result.status is not Status.PASSED and (doubt := doubts.about(exercise, marked)):
                 held.setdefault(doubt, []).append(name)
+        self.witnessing.add_evidence(marks, marker.attempter, marker.helpers)
         holds = [Hold(ground, f"{', '.join(names)} {cause}", tuple(names)) for (ground, cause), names in held.items()]
         return Judgement([marks[each.name].result for each in self.bank.exercises], list(marker.notes)[:50], holds)
 

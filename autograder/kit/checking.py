@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autograder.checks.marking import first_failing_call, mark_attempt
+from autograder.checks.marking import mark_attempt
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import PUBLIC, Bank, Exercise, in_grading_order
 from autograder.data.course import ADAPTERS, GIVEN, Course
 from autograder.data.edits import reach
 from autograder.data.ids import ExerciseId
+from autograder.data.limits import Limits
 from autograder.data.receipt import RECEIPT, KitRun, Receipt, checksum, digests, read_receipt, versions
 from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
@@ -82,11 +83,11 @@ class Kit:
             if self.files.get("exercises/given.py", b"").split() != original.read_bytes().split():
                 self.file_notes.append("given.py was changed; the checks and the grader use the original")
 
-    def session(self, exercise: Exercise, helpers: list[ExerciseId] | None = None) -> InProcess:
-        """The student's code for one exercise, not yet loaded."""
-        programs = self._programs_of(exercise)
+    def session(self, exercise: Exercise, helpers: list[ExerciseId] | None = None, debugger: bool = True) -> InProcess:
+        """The student's code for one exercise, not yet loaded. Snippets call this, in kits of every format."""
+        programs, debugger = self._programs_of(exercise), debugger and self.debugger
         rules = self._rules.in_force({program.filename for program in programs.values()})
-        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=self.debugger, within=rules)
+        return InProcess(programs, exercise, self._skips.places, helpers or [], debugger=debugger, within=rules)
 
     def _programs_of(self, exercise: Exercise) -> dict[str, Program]:
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
@@ -111,11 +112,35 @@ class Kit:
         if not verdict.result.status.went_wrong:
             return verdict
         verdict.fix_first = [name for name in tried.used_helpers if self.check(name).result.status is not Status.PASSED]
-        if not tried.stop:
-            verdict.failing_call = first_failing_call(exercise, checks, tried, PUBLIC)
         if not verdict.fix_first:  # a wrong helper could pass for a mistake of this exercise
             self._explain(exercise, tried, verdict.result)
+        verdict.failing_call = self._add_evidence(exercise, verdict.result)
         return verdict
+
+    def _add_evidence(self, exercise: Exercise, result: ExerciseResult) -> str | None:
+        """Returns the first call that is shown."""
+        from autograder.explain.evidence import Evidence  # a run that passes need not wait for these
+        from autograder.explain.showing import Sources
+        from autograder.explain.snippets import Setting
+
+        texts = {name: "\n".join(program.lines) for name, program in self._programs_of(exercise).items()}
+        sources = Sources(*(texts.get(name, "") for name in (exercise.unit, ADAPTERS, GIVEN)))
+        setting = Setting(sources, Limits(), slow_to_load=bool(self._skips.places))
+        evidence = Evidence(exercise, self.bank.checks(exercise.name), [], setting, partial(self._answer, exercise))
+        return next(iter(evidence.add_to(result)), None)
+
+    def _answer(self, exercise: Exercise, calls: list[str]) -> list[str] | None:
+        """Unheard, and with no stop at a breakpoint."""
+        session, unheard = self.session(exercise, debugger=False), io.StringIO()
+        with (
+            contextlib.closing(session),
+            contextlib.suppress(Stop),
+            contextlib.redirect_stdout(unheard),
+            contextlib.redirect_stderr(unheard),
+        ):
+            session.load()
+            return session.answer(calls)
+        return None
 
     def _explain(self, exercise: Exercise, tried: Attempt, result: ExerciseResult) -> None:
         from autograder.explain import listing  # a run that passes need not wait for these

@@ -12,7 +12,8 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.checks import assertions, declarations
 from autograder.checks.assertions import Ask, CheckFailed, Exchange, UnexplainedFailure
-from autograder.checks.marking import changed_argument, with_call
+from autograder.checks.findings import finding_of
+from autograder.checks.marking import changed_argument
 from autograder.data import codec, replies
 from autograder.data.attempts import Stop
 from autograder.data.bank import Exercise
@@ -21,6 +22,7 @@ from autograder.data.failures import Failure, FailureKind
 from autograder.data.ids import ExerciseId
 from autograder.data.limits import Limits
 from autograder.explain import wording
+from autograder.explain.showing import Sources, shown
 from autograder.proof.declared import describe_exercises, import_unit
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import find_modules
@@ -88,7 +90,8 @@ class Live:
             except CheckFailed as failed:
                 if isinstance(failed, UnexplainedFailure) and failed.failure.kind is FailureKind.OTHER:
                     raise failed.__cause__ or failed from None  # pytest tells the author more than a student is told
-                message = "\n".join(wording.evidence(with_call(exercise, failed)))
+                finding = finding_of(exercise, failed, passes=lambda others: False, one_result=True)
+                message = "\n".join(wording.evidence(shown(exercise, finding, Sources(), {}, [])))
                 raise pytest.fail.Exception(message, pytrace=False) from None
 
     def _session(

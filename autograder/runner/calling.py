@@ -18,6 +18,7 @@ from autograder.data.replies import Raised, Refused, Reply, Returned
 from autograder.data.status import Status
 from autograder.runner.compiling import file_of
 from autograder.runner.loader import Loader
+from autograder.runner.spying import TRACE, trace
 from autograder.runner.surroundings import may_work_elsewhere, text_of
 
 _ATOMS = frozenset({int, float, str})
@@ -55,7 +56,9 @@ class Caller:
         target, args, kwargs = self._read(call)
         if target == self.name:
             return self.function, args, kwargs  # type: ignore[return-value]
-        adapter = getattr(self.loader.module(ADAPTERS), target)
+        adapter = getattr(self.loader.module(ADAPTERS), target.removeprefix(TRACE))
+        if target.startswith(TRACE):
+            return trace, [adapter, *args], kwargs
         return lambda *args, **kwargs: adapter(self.function, *args, **kwargs), args, kwargs
 
     def answer(self, call: str) -> str:

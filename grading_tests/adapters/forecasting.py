@@ -43,17 +43,18 @@ def _predict(model, windows):
 
 
 def parameter_shapes(Forecaster, hidden_size):
+    """The shapes of the GRU's parameters and then the dense layer's, each in PyTorch's order."""
     return [tuple(parameter.shape) for parameter in _parameters(Forecaster(hidden_size))]
 
 
 def predictions(Forecaster, hidden_size, weight_seed, batches):
-    """One model's predictions for each batch of windows in turn."""
+    """One model's predictions for each batch of windows in turn. Its weights are set from the seed."""
     model = _build(Forecaster, hidden_size, weight_seed)
     return [_predict(model, windows) for windows in batches]
 
 
 def gradients(Forecaster, hidden_size, weight_seed, windows):
-    """The gradient of the sum of the squared predictions, for each parameter."""
+    """The gradient of the sum of the squared predictions, for the GRU's parameters and then the dense layer's."""
     model = _build(Forecaster, hidden_size, weight_seed).train()
     _predict(model, windows).square().sum().backward()
     return [(torch.zeros_like(each) if each.grad is None else each.grad).double() for each in _parameters(model)]
@@ -77,4 +78,5 @@ class _FadingSum(nn.Module):
 
 
 def forecast_with_fading_sum(recursive_forecast, fade, bias, history, lags, steps):
+    """The model predicts bias + the newest value + fade * the one before + fade ** 2 * the one before that ..."""
     return recursive_forecast(_FadingSum(fade, bias), history, lags, steps)

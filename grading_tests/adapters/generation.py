@@ -9,7 +9,7 @@ _LAYERS = {"embedding": (nn.Embedding,), "lstm": (nn.LSTM, nn.LSTMCell), "dense"
 
 
 def first_two_rows(next_char_examples, ids, length, stride=1):
-    """So that a slip at the end of the text does not cost the points for its start."""
+    """The first two rows of the inputs and of the targets, however many follow."""
     result = next_char_examples(ids, length, stride)
     return None if result is None else tuple(rows[:2] for rows in result)
 
@@ -45,12 +45,13 @@ def _logits(result):
 
 
 def parameter_shapes(CharModel, sizes):
-    """sizes is (V, E, H), here and below."""
+    """The shapes of each layer's parameters. sizes is (V, E, H)."""
     found = _parameters(CharModel(*sizes))
     return {name: [tuple(weights.shape) for weights in layer] for name, layer in found.items()}
 
 
 def logits(CharModel, sizes, weight_seed, ids):
+    """The logits for these ids, from a model whose weights are set from the seed."""
     return _logits(_with_weights(CharModel(*sizes), weight_seed)(torch.tensor(ids, dtype=torch.long)))
 
 
@@ -107,7 +108,7 @@ def generate_from_table(generate, scores, prompt, temperature, draws):
 
 
 def generate_with_memory(generate, scores, moves, prompt, temperature, draws):
-    """The model's logits depend on all that it has read."""
+    """The new ids from a model whose logits depend on all that it has read, and whether it read anything twice."""
     model, whole_text = _TableModel(scores, moves), len(prompt) + len(draws)
     new_ids = generate(model, prompt, temperature, draws)
     return {"new ids": new_ids, "read a character twice": model.characters_read > whole_text}

@@ -94,6 +94,7 @@ def gradients(model_class, cell, ids, weights):
 
 
 def parameter_count(model_class, cell, vocabulary_size, embedding_size, hidden_size, *outputs):
+    """The number of entries in all the model's parameters."""
     model = model_class(cell, vocabulary_size, embedding_size, hidden_size, *outputs)
     return sum(parameter.numel() for parameter in model.parameters())
 
@@ -108,7 +109,7 @@ def new_lstm_bias(model_class, hidden_size):
 
 
 def overwrites_initial_biases(model_class, cell):
-    """With H = 9, PyTorch draws each bias between -1/3 and 1/3. So no sum of two is near 1, and not all are 0."""
+    """Whether a new model's biases were overwritten: PyTorch's own sums of two are below 0.9, and not all 0."""
     parameters = _parameters(model_class(cell, 5, 2, 9))
     sums = parameters["recurrent.bias_ih"] + parameters["recurrent.bias_hh"]
     return bool(sums.abs().max() > 0.9 or not sums.any())
@@ -147,11 +148,12 @@ def _with_type(number):
 
 
 def loss_and_its_type(train_step, ids, labels, scores, bias):
+    """What one step returns, and the name of its type."""
     return _with_type(returned_loss(train_step, ids, labels, scores, bias))
 
 
 def weights_after(train_step, batches, max_norm, scores, bias, learning_rate, momentum=0.0, frozen_scores=False):
-    """That model's parameters after one step of SGD on each batch of (ids, labels)."""
+    """The parameters after one step of SGD on each batch of (ids, labels). The logit is bias + the words' scores."""
     return _train(train_step, batches, max_norm, scores, bias, learning_rate, momentum, frozen_scores)[1]
 
 
@@ -161,6 +163,7 @@ def probe(probe_words, words, vocabulary, scores, bias):
 
 
 def probe_and_its_types(probe_words, words, vocabulary, scores, bias):
+    """Each word's probability, and the name of its type."""
     return _each(_with_type, probe_words(_WordScores(scores, bias), words, vocabulary))
 
 
@@ -184,6 +187,7 @@ def loaded_table(load_pretrained, table, vocabulary, vectors, freeze):
 
 
 def returned_count(load_pretrained, table, vocabulary, vectors):
+    """What the function returns, for a layer that began as `table`."""
     return _load(load_pretrained, table, vocabulary, vectors, False, False)[1]
 
 

@@ -30,12 +30,15 @@ def _summing_encoder(parts):
 
 
 def unroll_with(unroll, cell, xs, state, mask=None):
+    """The cell is the toy one of that name."""
     return unroll(_CELLS[cell], xs, state) if mask is None else unroll(_CELLS[cell], xs, state, mask)
 
 
 def one_to_many_with(one_to_many, cell, x, state, W, b, steps):
+    """The cell is the toy one of that name."""
     return one_to_many(_CELLS[cell], x, state, W, b, steps)
 
 
 def encode_decode_with(encode_decode, decoder, state_parts, source, table, W, b, end, limit):
+    """The encoder adds up the real steps' vectors, and the decoder is the toy cell of that name."""
     return encode_decode(_summing_encoder(state_parts), _CELLS[decoder], source, table, W, b, end, limit)

@@ -115,7 +115,7 @@ def test_feedback_names_the_mistake_then_shows_the_evidence(show, graded):
     assert texts(page, "#lost h3 code") == ["sigmoid", "gru_step"]
     assert "sign of the exponent" in texts(page, "#lost h3 + .diagnosis")[0]
     call, expected, actual = texts(page, "#lost .evidence dd")[:3]
-    assert call.startswith("sigmoid(z=") and expected != actual and expected.startswith("[")
+    assert call.startswith("sigmoid(z=") and expected != actual and expected.startswith("np.array([")
     helper, caller = texts(page, "#lost .aside")
     assert helper.endswith("our lstm_step and gru_step call it, and were marked with a correct sigmoid.")
     assert caller == (

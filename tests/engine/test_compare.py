@@ -44,9 +44,9 @@ def test_right_answers_pass(actual, expected):
         (1.0, np.ones(2), "expected an array of shape (2,), got one number"),
         (np.ones(1), 1.0, "expected one number, got an array of shape (1,)"),
         ([], np.zeros((0, 3)), "expected an array of shape (0, 3), got a list of 0"),
-        (np.nan, np.nan, "expected nan, got nan"),
-        (ROW * np.nan, ROW, "expected [[1.0, 2.0]], got [[nan, nan]]"),
-        (np.array([1e308]), np.array([np.inf]), "expected [inf], got [1e+308]"),
+        (np.nan, np.nan, "expected np.nan, got np.nan"),
+        (ROW * np.nan, ROW, "expected np.array([[1.0, 2.0]]), got np.array([[np.nan, np.nan]])"),
+        (np.array([1e308]), np.array([np.inf]), "expected np.array([np.inf]), got np.array([1e+308])"),
         (10**12 + 1, 10**12, "expected 1000000000000, got 1000000000001"),
         (ROW + [0, 1e-7], ROW, "expected 2.0 at [0, 1], got 2.0000001"),  # noqa: RUF005
         ("1", 1, "expected 1, got '1'"),

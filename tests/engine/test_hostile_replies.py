@@ -1,5 +1,6 @@
 """No line from a student's process crashes the judge's reading, marking or diagnosis, or swells its memory."""
 
+import ast
 import json
 import tracemalloc
 
@@ -11,7 +12,11 @@ from autograder.checks.marking import mark_attempt
 from autograder.data import codec
 from autograder.data.attempts import Attempt
 from autograder.data.bank import HIDDEN, Bank
+from autograder.data.limits import Limits
 from autograder.explain.diagnosis import Comparison
+from autograder.explain.evidence import Evidence
+from autograder.explain.showing import Sources
+from autograder.explain.snippets import Setting
 from autograder.judge.stored import to_json
 from tests.engine.test_codec import values
 
@@ -70,12 +75,17 @@ def opened(release, names):
 
 
 def judge(bank, name, reply):
-    """Mark and diagnose an attempt whose every reply is `reply(expected)`."""
+    """Mark, diagnose and word an attempt whose every reply is `reply(expected)`."""
     exercise = next(each for each in bank.exercises if each.name == name)
     checks = [check._replace(trials=check.trials[-3:]) for check in bank.checks(name)]
     tried = Attempt([[reply(line) for line in check.expected] for check in checks])
     result, outputs = mark_attempt(exercise, checks, tried, HIDDEN), Comparison(exercise, checks, tried)
     result.diagnosis, result.behaviour = outputs.diagnose([]), outputs.behaviour()
+    due = {call: line for check in checks for call, line in zip(check.calls, check.expected, strict=True)}
+    setting = Setting(Sources(), Limits())
+    Evidence(exercise, checks, [], setting, lambda calls: [reply(due[call]) for call in calls]).add_to(result)
+    for check in result.checks:
+        ast.parse(check.failure.reproduce if check.failure else "")
     assert len(to_json(result)) < 30_000
     return result
 

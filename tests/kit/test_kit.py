@@ -52,7 +52,9 @@ def test_a_failure_shows_the_input_the_diagnosis_and_the_prints(kit):
     files = edited(edited(solved(CORE), *GRU), "cells.gru_step", first="print('I was here')")
     status, text = kit(files=files)
     assert status == 1
-    assert all(part in text for part in ("for gru_step(x=[[", "expected", "PyTorch", "pytest -k gru_step")), text
+    assert all(part in text for part in ("for gru_step(x=np.array([[", "expected", "PyTorch", "pytest -k gru_step")), (
+        text
+    )
     assert text.count("I was here") == 1
     assert "Traceback" not in text and "FAILURES" not in text
 
