@@ -26,18 +26,18 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def shared(tmp_path_factory):
+def common_folder(tmp_path_factory):
     """A folder for all of this run's workers."""
     base = tmp_path_factory.getbasetemp()
     return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
 
 @pytest.fixture(scope="session")
-def with_shared_proofs(shared):
+def with_shared_proofs(common_folder):
     """Runs a command that releases the built-in course with seed 0, and returns what it printed."""
 
     def run(*arguments):
-        command = [sys.executable, "-m", "tests.shared_proofs", shared, *arguments]
+        command = [sys.executable, "-m", "tests.shared_proofs", common_folder, *arguments]
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -46,16 +46,16 @@ def with_shared_proofs(shared):
 
 
 @pytest.fixture(scope="session")
-def release_of(shared, with_shared_proofs):
+def release_of(common_folder, with_shared_proofs):
     """Releases a set of units once, however many pytest workers ask for it. Tests do not change what they get."""
 
     def released(units):
-        folder = shared / f"release-{units}"
-        with (shared / f"release-{units}.lock").open("w") as lock:
+        folder = common_folder / f"release-{units}"
+        with (common_folder / f"release-{units}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
                 said = with_shared_proofs("release", folder, "--units", units, "--seed", "0")
-                (shared / f"release-{units}.txt").write_text(said)
+                (common_folder / f"release-{units}.txt").write_text(said)
         return folder
 
     return released

@@ -8,7 +8,8 @@ from tests.support import ROOT, edited, solved, write
 
 def live(*arguments):
     files = [f"grading_tests/{kind}/test_parameters.py" for kind in ("public", "hidden")]
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, *map(str, arguments)]
+    options = "-q", "--assert=plain", "-p", "no:cacheprovider"  # rewriting the plugins' asserts takes a second
+    command = [sys.executable, "-m", "pytest", *options, *files, *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
