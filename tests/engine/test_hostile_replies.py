@@ -80,7 +80,8 @@ def judge(bank, name, reply):
     checks = [check._replace(trials=check.trials[-3:]) for check in bank.checks(name)]
     tried = Attempt([[reply(line) for line in check.expected] for check in checks])
     result, outputs = mark_attempt(exercise, checks, tried, HIDDEN), Comparison(exercise, checks, tried)
-    result.diagnosis, result.behaviour = outputs.diagnose([]), outputs.behaviour()
+    slip = outputs.general_mistake()
+    result.diagnosis, result.behaviour = slip and slip.advice, outputs.behaviour()
     due = {call: line for check in checks for call, line in zip(check.calls, check.expected, strict=True)}
     setting = Setting(Sources(), Limits())
     Evidence(exercise, checks, [], setting, lambda calls: [reply(due[call]) for call in calls]).add_to(result)
