@@ -16,7 +16,7 @@ _MOST_SHOWN = 20
 _AFRESH = "To drop the edits, delete grades.csv: it is written again."
 
 
-class _Edit(NamedTuple):
+class _HandEdit(NamedTuple):
     student: str
     column: str
     text: str
@@ -97,7 +97,7 @@ def _edits(
     stored: dict[str, Cells],
     outputs: GradedFolder,
     by_hand: Overrides,
-) -> Iterator[_Edit]:
+) -> Iterator[_HandEdit]:
     """A killed run leaves grades.csv as it was listed or as the results are, so a cell may be either."""
     tables = [{_key(name): cells for name, cells in table.items()} for table in (listed or {}, stored)]
     students = {_key(name): name for name in stored}
@@ -116,7 +116,7 @@ def _edits(
             known = known or [{}]
         if _differing(cells, known) and (student := students.get(_key(name))):
             known.append(_wanted(outputs, student, by_hand))
-        yield from (_Edit(name, column, cells[column]) for column in _differing(cells, known))
+        yield from (_HandEdit(name, column, cells[column]) for column in _differing(cells, known))
 
 
 def _key(name: str) -> str:
@@ -136,7 +136,7 @@ def _shown(cell: str | float) -> str:
     return "text " + re.sub("[^A-Za-z0-9]", "", sheets.authored([[cell]])) if cell else ""
 
 
-def _refusal(outputs: GradedFolder, edits: list[_Edit], stored: dict[str, Cells]) -> str:
+def _refusal(outputs: GradedFolder, edits: list[_HandEdit], stored: dict[str, Cells]) -> str:
     students, columns = set(map(_key, stored)), {column for cells in stored.values() for column in cells}
     lines = [f"{outputs.folder / 'grades.csv'} differs from the results, and this run would undo these edits:"]
     for student, column, text in edits[:_MOST_SHOWN]:

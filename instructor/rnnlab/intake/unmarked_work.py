@@ -23,14 +23,14 @@ def holds_for_unmarked_work(release: Release, files: HandedIn, modules: Modules)
     """Each exercise is held once, for the first cause that is found."""
     held = {name for hold in modules.holds for name in hold.exercises}
     holds = []
-    for ground, cause, names in _Search(release, files, modules).doubts():
+    for ground, cause, names in _WorkFinder(release, files, modules).doubts():
         if fresh := tuple(name for name in names if name not in held):
             held.update(fresh)
             holds.append(Hold(ground, cause, fresh))
     return holds
 
 
-class _Search:
+class _WorkFinder:
     def __init__(self, release: Release, files: HandedIn, modules: Modules) -> None:
         self.course, self.files = release.course, files
         self.exercises = list(release.manifest.points)
