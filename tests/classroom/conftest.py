@@ -62,7 +62,8 @@ def corrected(tiny_release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("corrected")
     rnnlab("new", folder / "course")
     checks = folder / "course/grading_tests/hidden/test_parameters.py"
-    text = checks.read_text().replace(f'"{LAYER}", points=1.5', f'"{LAYER}", points=1.25')
-    checks.write_text(text.replace(f'"{LAYER}", points=0.5', f'"{LAYER}", points=0.75'))
+    text = checks.read_text().replace(f'"{LAYER}", points=1)', f'"{LAYER}", points=0.75)')
+    before, _, last = text.rpartition(f'"{LAYER}", points=0.5)')  # the check that CARELESS fails
+    checks.write_text(f'{before}"{LAYER}", points=0.75){last}')
     rnnlab("release", folder / "release", "--course", folder / "course", "--cases-from", tiny_release)
     return folder / "release"

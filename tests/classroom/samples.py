@@ -8,6 +8,7 @@ import warnings
 import zipfile
 
 from autograder.errors import GraderFault
+from autograder.proof.edits import split
 from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.publishing import current_results
 from tests.support import edited, solved
@@ -16,7 +17,7 @@ LAYER, MODEL = "parameters.recurrent_parameters", "parameters.model_parameters"
 
 RIGHT = solved(["parameters"])["parameters.py"]
 STUB = solved(["parameters"], "exercises")["parameters.py"]
-HALF = edited({"parameters.py": RIGHT}, MODEL, first="raise NotImplementedError")["parameters.py"]
+HALF = edited({"parameters.py": RIGHT}, MODEL, whole=split(STUB, "model_parameters")[1].rstrip())["parameters.py"]
 CARELESS = edited({"parameters.py": HALF}, LAYER, "raise ValueError", "raise KeyError")["parameters.py"]  # 3.5 of 8
 
 

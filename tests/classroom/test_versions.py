@@ -135,7 +135,7 @@ def test_a_data_file_that_is_left_out_lowers_nothing(hand_in, out):
     reading = edited({"parameters.py": HALF}, LAYER, first=line)["parameters.py"]
     hand_in({"ada/gates.json": "{}"}, ada=reading)
     hand_in(ada=reading)
-    assert scores(out) == {"ada": 4} and "version 2 and earns 0" in held(out)["ada"]
+    assert scores(out) == {"ada": 4} and "but version 1 earns 4" in held(out)["ada"]
     assert (out / "versions/ada/1/gates.json").read_text() == "{}"
 
 
