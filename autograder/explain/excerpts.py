@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from autograder.data.listings import ListedLine
+from autograder.data.listings import ListedLine, Listing
 from autograder.data.text import harmless
 
 TAB = 4
@@ -36,6 +36,14 @@ class Piece(NamedTuple):
 
 
 Row = Sequence[Piece]
+
+
+def by_file(listings: Iterable[Listing]) -> list[Listing]:
+    """One listing for each file, with its lines in order."""
+    files: dict[str, dict[int, ListedLine]] = {}
+    for listing in listings:
+        files.setdefault(listing.file, {}).update({line.number: line for line in listing.lines})
+    return [Listing(file, [lines[number] for number in sorted(lines)]) for file, lines in files.items()]
 
 
 def pieces(lines: Sequence[ListedLine], highlighted: bool = True) -> list[Row]:

@@ -231,7 +231,7 @@ def as_text(
     again = first_snippet(exercise)
     paragraphs: Iterable[list[str]] = (
         *([said] for said in explanation(exercise, exercises)),
-        *(code_as_text(listing, coloured) for listing in exercise.listings),
+        *(code_as_text(listing, coloured) for listing in excerpts.by_file(exercise.listings)),
         list(breakdown(exercise)),
         again and [f"{SEE_IT_AGAIN}:", "", *again],
     )

@@ -108,24 +108,16 @@ def place_to_edit(verdict: Verdict) -> str:
     """The first line at fault, or else where the function starts."""
     result = verdict.result
     if result.lines:
-        return harmless(f"{_in_kit(result.lines[0].file)}, line {result.lines[0].line}")
+        return harmless(f"exercises/{result.lines[0].file}, line {result.lines[0].line}")
     return f"exercises/{result.name.unit}.py{f', line {verdict.line}' if verdict.line else ''}"
-
-
-def _in_kit(file: str) -> str:
-    return f"exercises/{file.removeprefix('exercises/')}"
 
 
 def _marked_lines(result: ExerciseResult, indent: str, width: int, highlighted: bool) -> Iterator[Line]:
     """The student has the file open, so the rest of the function is left out."""
-    files = {listing.file: None for listing in result.listings}
-    shown = _in_kit(f"{result.name.unit}.py")
-    for file in files:
-        marked = [line for each in result.listings if each.file == file for line in each.lines if line.marked]
-        if marked and _in_kit(file) != shown:
-            shown = _in_kit(file)
-            yield Line(f"{indent}in {printable(shown)}:")
-        marked.sort(key=lambda line: line.number)
+    for listing in excerpts.by_file(result.listings):
+        marked = [line for line in listing.lines if line.marked]
+        if marked and listing.file != f"{result.name.unit}.py":
+            yield Line(f"{indent}in exercises/{printable(listing.file)}:")
         for row in excerpts.text_rows(marked, max(width, 60) - len(indent) - 1, highlighted, among_others=False):
             yield Line(indent + excerpts.as_plain(row), code=[excerpts.Piece(indent), *row])
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.data.ids import ExerciseId
-from autograder.data.listings import ListedLine, Repair
+from autograder.data.listings import ListedLine, Listing, Repair
 from autograder.explain import wording
 from rnnlab.lms import gradescope_run
 from rnnlab.pages import render as pages
@@ -47,6 +47,13 @@ def test_the_line_is_marked_by_more_than_colour_in_every_medium(show):
         assert style(page, ".keyword", "color") != style(page, ".listing", "color")
         seen.append(style(page, ".listing", "backgroundColor"))
     assert seen[0] == seen[2] != seen[1]
+
+
+def test_a_helper_is_shown_with_the_function_of_its_own_file(show):
+    helper, other = ([ListedLine(number, "SCALE = 2", True)] for number in (3, 5))
+    listings = [*wrong().listings, Listing("tools.py", other), Listing("cells.py", helper)]
+    page = show(pages.feedback(result(wrong(listings=listings))))
+    assert texts(page, ".listing figcaption") == ["cells.py: look at lines 3 and 41", "tools.py: look at line 5"]
 
 
 def test_one_click_selects_the_snippet_and_copied_code_has_no_numbers(show):
@@ -126,13 +133,14 @@ def test_a_student_with_two_mistakes_is_in_two_groups_and_the_loss_is_counted_on
     assert groups(f"{sign} {axis}", f"{sign} {axis}") == [(f"{sign} {axis}", "01", 12)]
 
 
-def test_line_numbers_and_own_names_part_no_group_but_arguments_do():
-    said = [f"Line {line} reads `{name}` too early." for line, name in ((3, "new"), (3, "tmp"), (9, "h"), (12, "h"))]
-    assert groups(*said, "Line 5 reads `c` too early.") == [
-        ("Line 3 reads … too early.", "01", 12),
-        ("Line … reads `h` too early.", "23", 12),
-        ("Line 5 reads `c` too early.", "4", 6),
+def test_line_numbers_and_own_names_part_no_group_but_arguments_and_operators_do():
+    parts = [("3", "new"), ("4 of tools.py", "tmp @ W"), ("9", "h"), ("12", "h"), ("5", "c"), ("5", "+"), ("5", "-")]
+    said = [f"On line {line}, `{part}` is wrong." for line, part in parts]
+    assert [group[:2] for group in groups(*said)] == [
+        *((said[0], "01"), (said[2], "23")),
+        *((said[4], "4"), (said[5], "5"), (said[6], "6")),
     ]
+    assert len(groups("`new` is never read.", "`tmp` is never read.", "`a.T` is never read.")) == 2
 
 
 def test_a_group_shows_its_plainest_case_and_every_other_edit():

@@ -53,11 +53,11 @@ def _outputs(exercise: ExerciseResult, result: Result, for_marker: str) -> list[
     checks = _lines(wording.breakdown(exercise))
     if exercise.listings:
         plain = "\n".join(line for listing in exercise.listings for line in wording.code_as_text(listing))
-        outputs += [*_stream(said), code_output(map(code.listing, exercise.listings), plain), *_stream([checks])]
+        outputs += [*_stream(said), code_output(code.listings(exercise.listings), plain), *_stream([checks])]
     else:
         outputs += _stream([*said, checks])
     if snippet := wording.first_snippet(exercise):
-        outputs.append(code_output([code.snippet(snippet)], "\n".join([f"{wording.SEE_IT_AGAIN}:", *snippet])))
+        outputs.append(code_output(code.snippet(snippet), "\n".join([f"{wording.SEE_IT_AGAIN}:", *snippet])))
     return outputs
 
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import nh3
 from markupsafe import Markup
@@ -47,9 +47,9 @@ def literal(text: str) -> str:
     return _one_block(f"<pre>{html.escape(text)}</pre>")
 
 
-def code_output(parts: Iterable[Markup], plain: str) -> NotebookNode:
+def code_output(shown: Markup, plain: str) -> NotebookNode:
     """A cell's output that shows code as our own pages do. The classes keep MathJax 2 and 3 out of it."""
-    markup = f'<style>{code.style()}</style><div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    markup = f'<style>{code.style()}</style><div class="tex2jax_ignore mathjax_ignore">{shown}</div>'
     return new_output("display_data", {"text/html": markup, "text/plain": plain})
 
 

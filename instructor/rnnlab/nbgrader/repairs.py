@@ -28,5 +28,5 @@ class ShowRepairs(Preprocessor):
         edits = {graded_cell_id(each.name): each.repairs for each in (result.exercises if result else [])}
         for cell in filter(is_automatic, notebook.cells):
             if repairs := edits.get(grade_id(cell)):
-                cell["outputs"].insert(1, code_output([code.repairs(repairs)], ""))  # below the mark
+                cell["outputs"].insert(1, code_output(code.repairs(repairs), ""))  # below the mark
         return notebook, resources

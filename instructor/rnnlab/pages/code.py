@@ -20,7 +20,11 @@ def style() -> str:
     return Path(__file__).with_name("templates").joinpath("code.css").read_text("utf-8")
 
 
-def listing(shown: Listing) -> Markup:
+def listings(all_shown: Iterable[Listing]) -> Markup:
+    return Markup().join(map(_listing, excerpts.by_file(all_shown)))
+
+
+def _listing(shown: Listing) -> Markup:
     rows, lines = [], shown.lines
     for index, (line, row) in enumerate(zip(lines, excerpts.pieces(lines), strict=True)):
         if index and line.number > lines[index - 1].number + 1:

@@ -7,7 +7,8 @@ from autograder.judge import CheckResult, ExerciseResult, Repair, Result
 from rnnlab.pages.class_statistics import marked_exercises
 
 _SENTENCE = re.compile(r"(?:`[^`]*`|.)+?(?:(?<!\be\.g)(?<!\bi\.e)[.?!](?=\s+[A-Z`])|$)", re.DOTALL)
-_PERSONAL = re.compile(r"((?<=\b[Ll]ine )\d+|(?<=\b[Ll]ines )\d+(?:(?:, | and | to )\d+)*|`[^\W\d]\w*`)")
+_LINE_NUMBERS = re.compile(r"\b([Ll]ine)s? \d+(?:(?:, | and | to )\d+)*(?: of [\w/]+\.py)?")
+_QUOTE = re.compile(r"`[^`]*`")
 
 
 @dataclass
@@ -22,8 +23,9 @@ class Group:
     """Students whose answers to one exercise share a mistake or, with no diagnosis, fail in the same way."""
 
     exercise: str
-    diagnosis: str | None
     members: list[Member]
+    diagnosis: str | None = None  # in the words that the example got
+    varies: bool = False  # others were told of another line or name
     points_lost: float = 0.0  # what a student with several mistakes lost is shared evenly among them
     students: list[str] = field(init=False)
 
@@ -74,9 +76,10 @@ def shared_failures(results: list[Result]) -> list[Group]:
     together: dict[tuple[str, ...], Group] = {}
     for (name, _), alike in by_sentence.items():
         members, wordings = zip(*alike.values(), strict=True)
-        group = together.setdefault((name, *alike), Group(name, None, list(members)))
-        group.diagnosis = " ".join(filter(None, [group.diagnosis, _in_common(wordings)]))
-    groups = [*together.values(), *(Group(name, None, members) for (name, _), members in by_behaviour.items())]
+        group = together.setdefault((name, *alike), Group(name, list(members)))
+        group.diagnosis = " ".join(filter(None, [group.diagnosis, alike[group.example_student][1]]))
+        group.varies |= len(set(wordings)) > 1
+    groups = [*together.values(), *(Group(name, members) for (name, _), members in by_behaviour.items())]
     _share_losses(groups)
     return sorted(groups, key=lambda group: (-len(group.students), -group.points_lost, group.exercise))
 
@@ -85,13 +88,14 @@ def _impersonal(sentence: str, exercise: ExerciseResult) -> str:
     """Without line numbers and the student's own names. An argument's name is the same for everyone, and stays."""
     calls = [check.failure.call for check in exercise.checks if check.failure and check.failure.call]
     arguments = {f"`{argument.partition('=')[0]}`" for call in calls for argument in call.arguments}
-    return _PERSONAL.sub(lambda match: match[0] if match[0] in arguments else "…", sentence)
+    general, places = _LINE_NUMBERS.subn(r"\1 …", sentence)
 
+    def is_own(quote: str) -> bool:
+        """Beside a line number, a quote is from the student's code. An operator or a number there tells a mistake."""
+        has_name = re.search(r"\b[^\W\d]", quote) if places else quote.strip("`").isidentifier()
+        return bool(has_name) and quote not in arguments
 
-def _in_common(sentences: tuple[str, ...]) -> str:
-    """The sentence, with a gap wherever students differ."""
-    parts = zip(*map(_PERSONAL.split, sentences), strict=False)
-    return "".join(part[0] if len(set(part)) == 1 else "…" for part in parts)
+    return _QUOTE.sub(lambda match: "…" if is_own(match[0]) else match[0], general)
 
 
 def _share_losses(groups: list[Group]) -> None:
