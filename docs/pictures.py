@@ -22,8 +22,8 @@ DOCS = Path(__file__).parent
 STUDENTS = 70
 PICTURED = "synthetic-student"
 PICTURED_MISTAKES = [
-    Mistake(ExerciseId("cells.sigmoid"), "", (("np.abs(z)", "np.minimum(np.abs(z), 10)"),)),
     Mistake(ExerciseId("cells.lstm_bias"), "", (("[hidden_size : 2 * hidden_size]", "[:hidden_size]"),)),
+    Mistake(ExerciseId("cells.gru_step"), "", (("+ z * g", "+ r * g"),)),
     Mistake(ExerciseId("padding.coverage"), "", (("<=", "<"),)),
 ]
 
@@ -60,7 +60,7 @@ def photograph(out: Path) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, file, width, scale, last in (
             ("feedback", out / "feedback" / f"{PICTURED}.html", 820, 2, "#lost .card"),
-            ("report", out / "report.html", 1100, 1, "#mistakes article >> nth=4"),
+            ("report", out / "report.html", 1100, 1, "#mistakes article >> nth=2"),
         ):
             page = browser.new_page(viewport={"width": width, "height": 1200}, device_scale_factor=scale)
             page.goto(file.as_uri())

@@ -1,5 +1,6 @@
 """The student's code in nbgrader's two pages. Only formgrader's has the edit."""
 
+import shutil
 from dataclasses import replace
 
 import nbformat
@@ -13,14 +14,14 @@ from tests.nbgrader_course.course import succeeds
 from tests.support import snapshot
 
 
-def formgrader_page(course, student):
+def formgrader_page(course, student, root=None):
     """As formgrader's handler draws it."""
     config = course.config()
     plug_in(config)  # nbgrader may read the configuration twice
     config.CourseDirectory.root = str(course.root)
     exporter = HTMLExporter(config=config, template_name="formgrade", extra_template_basedirs=[handlers.template_path])
     resources = {"assignment_id": "rnn", "student": student, "submission_id": "1", "index": 0, "total": 1}
-    return exporter.from_filename(course.root / "autograded" / student / "rnn/parameters.ipynb", resources)[0]
+    return exporter.from_filename((root or course.root) / "autograded" / student / "rnn/parameters.ipynb", resources)[0]
 
 
 def test_code_is_shown_as_text_and_the_edit_to_the_marker_alone(tiny, monkeypatch, browser):
@@ -36,6 +37,8 @@ def test_code_is_shown_as_text_and_the_edit_to_the_marker_alone(tiny, monkeypatc
     succeeds(tiny.api().generate_feedback("rnn", "ada"))
     for_marker = formgrader_page(tiny, "ada")
     assert for_marker.count(EDIT) == 1
+    other_course = shutil.copytree(tiny.root / "autograded", tiny.root.with_name("other") / "autograded").parent
+    assert EDIT not in formgrader_page(tiny, "ada", other_course)
     holders = {name.partition("/")[0] for name, data in snapshot(tiny.root).items() if EDIT.encode() in data}
     assert holders == {"rnnlab-private"}
 

@@ -4,6 +4,7 @@ nbgrader makes a student's feedback from the autograded notebook, so the edit is
 private result each time that formgrader draws a page.
 """
 
+from pathlib import Path
 from typing import Any
 
 from nbconvert.preprocessors import Preprocessor
@@ -24,6 +25,9 @@ class ShowRepairs(Preprocessor):
             return notebook, resources
         resources[__name__] = True
         assignment = Assignment(CourseDirectory(config=self.config), resources["assignment_id"])
+        own_folder = assignment.folder("autograded", resources["student"])
+        if own_folder.resolve() != Path(resources["metadata"]["path"]).resolve():  # it can switch to another course
+            return notebook, resources
         result = stored_result(assignment.result_file(resources["student"]))
         edits = {graded_cell_id(each.name): each.repairs for each in (result.exercises if result else [])}
         for cell in filter(is_automatic, notebook.cells):
