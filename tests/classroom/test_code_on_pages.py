@@ -128,7 +128,7 @@ def groups(*diagnoses):
 
 
 def test_a_student_with_two_mistakes_is_in_two_groups_and_the_loss_is_counted_once():
-    sign, axis = "The sign is wrong, e.g. For `a. B` of 0.5.", "`h` is summed over the wrong axis."
+    sign, axis = "The sign is wrong, e.g. for `a. B` in 0 ... 0.5.", "h is summed over the wrong axis."
     assert groups(f"{sign} {axis}", sign, axis, sign) == [(sign, "013", 15), (axis, "02", 9)]
     assert groups(f"{sign} {axis}", f"{sign} {axis}") == [(f"{sign} {axis}", "01", 12)]
 

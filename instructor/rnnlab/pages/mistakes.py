@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.judge import CheckResult, ExerciseResult, Repair, Result
 from rnnlab.pages.class_statistics import marked_exercises
 
-_SENTENCE = re.compile(r"(?:`[^`]*`|.)+?(?:(?<!\be\.g)(?<!\bi\.e)[.?!](?=\s+[A-Z`])|$)", re.DOTALL)
+_SENTENCE = re.compile(r"(?:`[^`]*`|.)+?(?:(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.?!](?=\s)|$)", re.DOTALL)
 _LINE_NUMBERS = re.compile(r"\b([Ll]ine)s? \d+(?:(?:, | and | to )\d+)*(?: of [\w/]+\.py)?")
 _QUOTE = re.compile(r"`[^`]*`")
 
