@@ -4,6 +4,9 @@ from autograder.data.edits import Edit, EditKind
 from autograder.data.listings import CodeLine
 from autograder.explain.traits import Split
 
+MORE_IS_WRONG = "Something else is wrong as well."
+REMEMBERS = "A call that fails after others is right when it is made first: something is kept between calls, or random."
+
 _LONGEST_QUOTE = 40
 # Each is true of any edit of its kind that is confirmed. `{it}` is the part at fault.
 _OF_EDITS = {
@@ -27,6 +30,9 @@ _OF_EDITS = {
     EditKind.ARGUMENT: "a call does not get the right arguments",
     EditKind.MISSING_TERM: "a term or a factor is missing",
     EditKind.EXTRA_TERM: "{it} does not belong in the formula",
+    EditKind.EXTRA_OUTPUT: "more is returned than the task asks for",
+    EditKind.ZERO_DIVISOR: "the divisor can be zero",
+    EditKind.IGNORED: "an argument is ignored where it should be used",
     EditKind.MISSING_STEP: "a step is missing: something more must be done to a value",
     EditKind.EXTRA_STEP: "a step is taken that does not belong there",
     EditKind.IN_PLACE: "a value is shared with another name, so a change to one changes both",
@@ -68,8 +74,20 @@ def raises(kind: str, line: CodeLine | None, own_file: str, split: Split, is_all
     return f"In the checks {_on(line, own_file) if line else 'it'} raises {kind} {_when(split)}{rest}."
 
 
-def accepts(kind: str, split: Split | None) -> str:
-    return f"It does not raise {kind} for invalid input" + (f" where {split.condition}." if split else " every time.")
+def raises_often(kind: str, line: CodeLine, own_file: str, always: bool) -> str:
+    return f"In the checks {_on(line, own_file)} raises {kind} for {'every' if always else 'some'} valid input."
+
+
+def accepts(kind: str) -> str:
+    return f"Some invalid input does not raise {kind}."
+
+
+def where_it_returns(sentence: str) -> str:
+    return f"In the calls that return: {sentence[0].lower()}{sentence[1:]}"
+
+
+def where_it_is_wrong(clause: str) -> str:
+    return f"Where the result is wrong, {clause}."
 
 
 def changes(names: str, line: CodeLine | None, own_file: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from autograder.data import replies
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Definition, Splice
 from autograder.data.traces import Detail, Event, Request, Run
@@ -19,6 +20,7 @@ from autograder.explain.search import FUEL
 Change = tuple[int, int, str]  # a slice of the reference's definition, and its new text
 
 _TOKEN = re.compile(r"\n *|\w+(?:\.\w+)*|\*\*|[<>=!+\-*/]=|\S")
+_CALLS_THE_REST_RIGHT = re.compile(r"\b(is|are) (right|correct|fine)\b|\bthe right \w+, but")
 
 
 class MistakeEdit(NamedTuple):
@@ -61,14 +63,27 @@ class Catalogue:
 
     @functools.cached_property
     def edits(self) -> list[MistakeEdit]:
-        """The smallest first."""
-        edits = (self.edit_of(mistake) for mistake in self._mistakes if mistake.code)
+        """Those that may be named beside others, the smallest first."""
+        edits = (
+            self.edit_of(each) for each in self._mistakes if each.code and not _CALLS_THE_REST_RIGHT.search(each.advice)
+        )
         return sorted(edits, key=lambda edit: sum(end - start + len(text) for start, end, text in edit.changes))
 
     def splices(self, path: Sequence[MistakeEdit]) -> tuple[Splice, ...]:
         module, first, last, *_ = self.definitions[0]
         changes = sorted((change for edit in path for change in edit.changes), reverse=True)
         return tuple(Splice(module, first, last, *change) for change in changes)
+
+    def lines_edited(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> set[int]:
+        """Where the mistake stands once all of the path's are made."""
+        lines, shift = set[int](), self.definitions[0].first
+        for change in sorted(change for edit in path for change in edit.changes):
+            start, end, text = change
+            line = shift + self._text.count("\n", 0, start)
+            if change in mistake.changes:
+                lines.update(range(line + text.startswith("\n"), line + text.rstrip().count("\n") + 1))
+            shift += text.count("\n") - self._text.count("\n", start, end)
+        return lines
 
     def events(self, bench: BenchClient, path: Sequence[MistakeEdit], case: Case) -> list[Event]:
         return [event for run in traced(bench, self.definitions, self.splices(path), case) for event in run.events]
@@ -93,10 +108,16 @@ class Imitating:
         return all(self._is_like(index, line) for index, line in pairs if index in self._calls)
 
     def _is_like(self, index: int, line: str) -> bool:
-        return same(self._outcomes.lines[index], line, self._outcomes.exercise.tolerance, remember=False)
+        own = self._outcomes.lines[index]
+        if replies.changed_an_argument(line) and not replies.changed_an_argument(own):
+            return False
+        return same(own, line, self._outcomes.exercise.tolerance, remember=False)
 
     def values(self, case: Case) -> set[str]:
         return {event.signature for event in self._events_of(case) if event.signature}
+
+    def own_values(self, path: tuple[MistakeEdit, ...], case: Case) -> set[str]:
+        return {event.signature for event in self._catalogue.events(self._bench, path, case)}
 
     def unmet(self, path: tuple[MistakeEdit, ...]) -> list[Case]:
         unlike = self._calls.difference(self.explained(path))

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Edit, EditKind
 from autograder.data.listings import CodeLine
-from autograder.data.traces import Event
+from autograder.data.traces import Detail, Event
 from autograder.explain import advice
 from autograder.explain.benches import BenchClient, Case, spread
 from autograder.explain.combining import Catalogue, Imitating, MistakeEdit
 from autograder.explain.diagnosis import Comparison
 from autograder.explain.outcomes import Outcomes
+from autograder.explain.placing import first_wrong_value
 from autograder.explain.repairs import Mending, StudentsCode, traced
-from autograder.explain.search import Search
-from autograder.explain.symptoms import Symptoms
+from autograder.explain.search import FUEL, Search
+from autograder.explain.symptoms import MANY, Symptoms
 from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
 
@@ -28,7 +29,8 @@ _LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT, EditKind.PLACEME
 class Effort(NamedTuple):
     """In calls of the function."""
 
-    on_a_named_mistake: int = 100
+    on_a_placed_mistake: int = 64
+    on_a_named_mistake: int = 250
     on_one_edit: int = 450
     on_several_edits: int = 1200
     on_known_mistakes: int = 700
@@ -58,7 +60,7 @@ class Explainer:
         self._catalogue = answers and answers.catalogue
         self._reference = BenchClient(answers.start, answers.catalogue.memory) if answers else None
         self._mending = Mending(code, self._bench, outcomes, lambda case: self._reference_events((), case))
-        self._symptoms = Symptoms(outcomes, self._own_events, self._is_own)
+        self._symptoms = Symptoms(outcomes, self._own_events, list(code.definitions))
 
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
         """Without a `comparison` the attempt stopped early."""
@@ -77,50 +79,91 @@ class Explainer:
             self._reference.close()
 
     def _foreseen(self, known: StoredMistake) -> Explanation:
-        path = [self._catalogue.edit_of(known)] if self._catalogue and known.code else []
-        lines = self._lines_of(path)
-        edits = self._search(lines).find(1, self._effort.on_a_named_mistake, self._effort.on_a_named_mistake) or ()
-        lines = _lines_of_edits(edits) or lines or self._symptoms.lines()[:1]
+        lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [])
+        calls = self._effort.on_a_placed_mistake if lines else self._effort.on_a_named_mistake
+        edits = self._search(lines).find(1, calls, calls) or ()
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        return Explanation([known.advice], lines, edits, share, is_foreseen=True)
+        return Explanation(
+            [known.advice], _lines_of_edits(edits) or lines or self._symptoms.lines()[:1], edits, share, True
+        )
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
+        if self._depends_on_earlier_calls():
+            return Explanation([advice.REMEMBERS], is_foreseen=True)
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
-        search = self._search([])
-        depth = MOST_MISTAKES if effort.on_several_edits else 1
+        near_miss = self._outcomes.exercise.near_miss * bool(slip and slip.is_near)
+        search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
         edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
-        if not edits and comparison and not (slip and slip.is_near) and (together := self._known_together(comparison)):
-            return together
-        edits = edits or search.find(depth, effort.on_several_edits, effort.on_one_edit) or ()
-        share = max(self._share_of(edits), self._outcomes.exercise.near_miss * bool(slip and slip.is_near))
-        lines, own_file = _lines_of_edits(edits), file_of(self._outcomes.exercise.unit)
-        if slip and (not edits or (slip.is_near and len(edits) == 1)):
-            return Explanation([slip.advice], lines or self._symptoms.lines()[:1], edits, share, True)
-        if edits:
-            sentences = [advice.of_edit(edit, line, own_file) for edit, line in zip(edits, lines, strict=True)]
-            return Explanation(list(dict.fromkeys(sentences)), lines, edits, share)
-        share = self._outcomes.exercise.near_miss * self._symptoms.misses_one_case()
-        return Explanation(self._symptoms.sentences(), self._symptoms.lines(), (), share)
+        if slip and slip.is_near and len(edits) < 2:
+            return Explanation(
+                [slip.advice], _lines_of_edits(edits) or self._symptoms.lines()[:1], edits, near_miss, True
+            )
+        known, rest = self._known_together() if comparison and not edits else ((), self._symptoms)
+        if known and not rest.wrong_values:
+            return self._of_known(known, rest)
+        if edits := edits or search.find(depth, effort.on_several_edits, effort.on_a_named_mistake) or ():
+            return Explanation(self._sentences(edits), _lines_of_edits(edits), edits, self._share_of(edits))
+        if known:
+            return self._of_known(known, rest)
+        if search.best and (found := self._partly_mended(search.best)):
+            return found
+        sentences = [slip.advice] if slip else self._symptoms.sentences()
+        return Explanation(sentences, self._symptoms.lines(), (), self._symptoms.share(), bool(slip))
 
-    def _known_together(self, comparison: Comparison) -> Explanation | None:
-        """They must give the student's every value. Calls that raise, or should, may have a cause of their own."""
+    def _depends_on_earlier_calls(self) -> bool:
+        """Call this while the bench is fresh."""
+        for case in self._outcomes.failing[-1:] if not self._outcomes.attempt.stop else ():
+            runs = self._bench.run([((), call, Detail.REPLY, FUEL) for call in case.trial.calls])
+            return self._outcomes.passes(case, [run.reply for run in runs])
+        return False
+
+    def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
+        """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
         outcomes, values = self._outcomes, self._symptoms.wrong_values
-        if not self._catalogue or not self._reference or not values:
-            return None
+        if not self._catalogue or not self._reference or not any(map(outcomes.took_work, values)):
+            return (), self._symptoms
         goal = Imitating(self._catalogue, self._reference, outcomes, [*values, *outcomes.right], self._own_events)
         unmet = [case for case in goal.cases if not set(values).isdisjoint(case.positions)]
-        calls = self._effort.on_known_mistakes
-        path = Search(self._reference, goal, unmet, outcomes.passing).find(MOST_MISTAKES, calls, calls)
-        if not path or not any(map(outcomes.took_work, values)):
+        search, calls = Search(self._reference, goal, unmet, outcomes.passing), self._effort.on_known_mistakes
+        if path := search.find(MOST_MISTAKES, calls, calls) or search.best:
+            explained = goal.explained(path)
+            is_whole = explained.issuperset(values)
+            if explained.issuperset(outcomes.right) and (
+                is_whole or outcomes.results_among(explained & {*values}) >= MANY
+            ):
+                return path, self._symptoms.without(explained)
+        return (), self._symptoms
+
+    def _of_known(self, path: Sequence[MistakeEdit], rest: Symptoms) -> Explanation:
+        lines, count, effort = self._lines_of(path), len(path) + bool(rest.wrong), self._effort
+        edits: tuple[Edit, ...] = ()
+        if not rest.wrong_values:  # or that search has just failed
+            search = self._search(lines + rest.lines())
+            edits = search.find(count, count * effort.on_a_named_mistake, effort.on_a_named_mistake) or ()
+            lines += _lines_of_edits(search.best) if len(lines) < len(path) and not lines else []
+        share = max(self._share_of(edits), _share_with(min(each.share for each in path), count), self._symptoms.share())
+        sentences = [each.advice for each in path] + rest.further_sentences()
+        return Explanation(sentences, _lines_of_edits(edits) or lines + rest.lines(), edits, share, not rest.wrong)
+
+    def _partly_mended(self, edits: tuple[Edit, ...]) -> Explanation | None:
+        """If the edits make many wrong results right, and no right one wrong."""
+        before = self._outcomes
+        after = Outcomes(before.exercise, before.checks, self._mending.attempt(edits), before.kind)
+        mended = set(after.right).difference(before.right)
+        if after.attempt.stop or not set(after.right).issuperset(before.right) or after.results_among(mended) < MANY:
             return None
-        rest = self._symptoms.without(goal.explained(path))
-        sentences, lines = rest.sentences(), self._lines_of(path) + rest.lines()
-        count = len(path) + bool(rest.wrong)
-        edits = self._search(lines).find(count, count * self._effort.on_one_edit, self._effort.on_a_named_mistake) or ()
-        share = max(self._share_of(edits), _share_with(min(each.share for each in path), count))
+        rest = self._symptoms.without(mended)
+        share = max(_share_with(before.exercise.near_miss, len(edits) + 1), self._symptoms.share())
         return Explanation(
-            [each.advice for each in path] + sentences, _lines_of_edits(edits) or lines, edits, share, not sentences
+            [*self._sentences(edits), advice.MORE_IS_WRONG] if rest.wrong else self._sentences(edits),
+            _lines_of_edits(edits),
+            (),
+            share,
         )
+
+    def _sentences(self, edits: Sequence[Edit]) -> list[str]:
+        pairs, own_file = zip(edits, _lines_of_edits(edits), strict=True), file_of(self._outcomes.exercise.unit)
+        return list(dict.fromkeys(advice.of_edit(edit, line, own_file) for edit, line in pairs))
 
     def _search(self, suspected: list[CodeLine]) -> Search[Edit]:
         self._mending.suspected, self._mending.count = suspected, self._effort.on_one_edit
@@ -147,14 +190,13 @@ class Explainer:
         return list(filter(None, (self._line_of(mistake, path) for mistake in path)))
 
     def _line_of(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> CodeLine | None:
-        """The student's line that first computes a value which only this mistake brings about."""
-        others = [each for each in path if each is not mistake]
+        assert self._catalogue
+        others, lines = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
         for case in spread(self._outcomes.failing, 3):
-            without = {event.signature for event in self._reference_events(others, case)} | {""}
-            novel = [event.signature for event in self._reference_events(path, case) if event.signature not in without]
-            own = {event.signature: event for event in reversed(self._own_events(case)) if self._is_own(event)}
-            if first := next((own[value] for value in novel if value in own), None):
-                return CodeLine(file_of(first.module), first.line)
+            own = list(filter(self._is_own, self._own_events(case)))
+            with_it, without_it = (self._reference_events(each, case) for each in (path, others))
+            if found := first_wrong_value(with_it, without_it, lambda event: event.line in lines, own):
+                return CodeLine(file_of(found.module), found.line)
         return None
 
     def _is_own(self, event: Event) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from autograder.explain.diagnosis import same
 
 class Outcomes:
     def __init__(self, exercise: Exercise, checks: list[StoredCheck], attempt: Attempt, kind: str) -> None:
-        self.exercise, self.checks, self.attempt, self._kind = exercise, checks, attempt, kind
+        self.exercise, self.checks, self.attempt, self.kind = exercise, checks, attempt, kind
         self._verdicts: dict[tuple[Any, ...], bool] = {}
         self.cases = cases_of(checks)
         self.calls = [call for check in checks for call in check.calls]
@@ -38,7 +39,7 @@ class Outcomes:
             else:
                 check = case.check._replace(trials=[trial])
                 answers = list(map(replies.bounded, answers, trial.expected))
-                verdict = not fails_a_check(self.exercise, [check], Attempt([answers]), self._kind)
+                verdict = not fails_a_check(self.exercise, [check], Attempt([answers]), self.kind)
             self._verdicts[key] = verdict
         return self._verdicts[key]
 
@@ -70,6 +71,10 @@ class Outcomes:
         """It returns, but never a value that takes work."""
         returned = [index for index, line in enumerate(self.lines) if not replies.is_exception(line)]
         return bool(returned) and not any(map(self.took_work, returned))
+
+    def results_among(self, positions: Iterable[int]) -> int:
+        """How many different results that took work these calls have. Few could be chance, or a guess."""
+        return len({self.lines[index] for index in positions if self.took_work(index)})
 
     def took_work(self, index: int) -> bool:
         """The reply is no argument, no array of one number throughout, and not the attempt's commonest."""

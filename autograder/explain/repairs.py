@@ -86,6 +86,13 @@ class Mending:
     def values(self, case: Case) -> set[str]:
         return {event.signature for event in self._reference(case) if event.signature}
 
+    def own_values(self, path: tuple[Edit, ...], case: Case) -> set[str]:
+        runs = traced(self._bench, list(self._code.definitions), self.splices(path), case)
+        return {event.signature for run in runs for event in run.events}
+
     def unmet(self, path: tuple[Edit, ...]) -> list[Case]:
+        return self._outcomes.failing_in(self.attempt(path))
+
+    def attempt(self, path: tuple[Edit, ...]) -> Attempt:
         self._bench.close()  # nothing of it may be left, not even a file
-        return self._outcomes.failing_in(self._code.attempt(self.splices(path)))
+        return self._code.attempt(self.splices(path))

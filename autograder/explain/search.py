@@ -31,6 +31,9 @@ class Goal(Protocol[Step]):
     def values(self, case: Case) -> set[str]:
         """The signatures of what the other program computes."""
 
+    def own_values(self, path: tuple[Step, ...], case: Case) -> set[str]:
+        """Those of what this one computes."""
+
     def unmet(self, path: tuple[Step, ...]) -> list[Case]:
         """Of all the cases."""
 
@@ -53,7 +56,7 @@ class Search(Generic[Step]):
         self._left, self._confirmations, self._order = 0.0, MAX_CONFIRMATIONS, itertools.count()
         self._leads = [_Lead((0.0, 0.0, 0.0), (), self._unmet)] * bool(unmet)
         self._seen: set[tuple[Splice, ...]] = set()
-        self.best: _Lead | None = None
+        self.best: tuple[Step, ...] = ()  # each of its steps met more of the panel
 
     def find(self, depth: int, calls: int, each: int) -> tuple[Step, ...] | None:
         """At most `depth` steps, within about so many `calls`, of which `each` extend one path on one case."""
@@ -75,14 +78,16 @@ class Search(Generic[Step]):
         paths = [(*lead.path, step) for step in self._goal.steps(lead.path, case)]
         values = self._goal.values(case)
         detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
-        before = _overlap(self._run([lead.path], case, detail)[0], values)
+        before = _signatures(self._run([lead.path], case, detail)[0]) & values
+        new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []
         for start in range(0, len(paths), _CHUNK):
             if not self._may_go_on() or self._left < until:
                 break
             chunk = paths[start : start + _CHUNK]
             tried = list(zip(chunk, self._run(chunk, case, detail), strict=True))
-            gains = {path: _overlap(runs, values) - before for path, runs in tried}
+            reached = {path: _signatures(runs) for path, runs in tried}
+            gains = {path: len(each & new) - len(before - each) for path, each in reached.items()}
             meeting = [path for path, runs in tried if self._goal.is_met(case, [run.reply for run in runs])]
             for path, unmet in self._screen(meeting, lead.unmet, is_partial).items():
                 if not unmet and self._confirmations > 0 and not (unmet := self._confirm(path)):
@@ -102,8 +107,8 @@ class Search(Generic[Step]):
                 new = _Lead((followed - len(path), loss, next(self._order)), path, unmet)
                 heapq.heappush(self._leads, new)
                 followed += 1
-                if len(unmet) < len((self.best or lead).unmet):
-                    self.best = new
+                if len(unmet) < (len(lead.unmet) if lead.path == self.best else 0):
+                    self.best = path
 
     def _screen(
         self, paths: list[tuple[Step, ...]], unmet_before: list[Case], is_partial: bool
@@ -132,5 +137,5 @@ class Search(Generic[Step]):
         return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]
 
 
-def _overlap(runs: list[Run], values: set[str]) -> int:
-    return len(values.intersection(event.signature for run in runs for event in run.events))
+def _signatures(runs: list[Run]) -> set[str]:
+    return {event.signature for run in runs for event in run.events}

@@ -2,26 +2,28 @@
 
 import copy
 import functools
+import itertools
 from collections.abc import Callable, Collection
 
 from autograder.checks.marking import changed_names
 from autograder.data import replies
+from autograder.data.edits import Definition
 from autograder.data.listings import CodeLine
 from autograder.data.replies import Raised, Returned
-from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, Event
-from autograder.explain import advice, slips, traits
-from autograder.explain.benches import Case
+from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event
+from autograder.explain import advice, differences, slips, traits
+from autograder.explain.benches import Case, spread
 from autograder.explain.outcomes import Outcomes
 from autograder.explain.repairs import EventsOf
 from autograder.runner.compiling import file_of
 
-_FEWEST_RIGHT = 8  # different results that took work, for an answer to count as right but for one case
+MANY = 6  # different results that took work: too many to agree by chance
 _NARROW = ("float32", "float16")
 
 
 class Symptoms:
-    def __init__(self, outcomes: Outcomes, events_of: EventsOf, is_own: Callable[[Event], bool]) -> None:
-        self._outcomes, self._events_of, self._is_own = outcomes, events_of, is_own
+    def __init__(self, outcomes: Outcomes, events_of: EventsOf, definitions: list[Definition]) -> None:
+        self._outcomes, self._events_of, self._definitions = outcomes, events_of, definitions
         self._file = file_of(outcomes.exercise.unit)
         self.wrong, self._explained = outcomes.wrong, set[int]()
 
@@ -50,6 +52,10 @@ class Symptoms:
         positions = sorted({*chosen, *among})
         return traits.split({i: calls[i] for i in positions}, chosen, exercise.parameters, exercise.function)
 
+    def further_sentences(self) -> list[str]:
+        """For the calls that named mistakes leave unexplained."""
+        return self.sentences() or [advice.MORE_IS_WRONG] * bool(self.wrong)
+
     def sentences(self) -> list[str]:
         outcomes, found = self._outcomes, []
         judged = [*outcomes.wrong, *outcomes.right]
@@ -57,19 +63,15 @@ class Symptoms:
         for (kind, line), group in self._raising().items():
             if kind.isidentifier() and (split := self._split(group, valid)):
                 found.append(advice.raises(kind, line, self._file, split, self._is_all(group)))
+            elif kind.isidentifier() and line and not self._explained:
+                found.append(advice.raises_often(kind, line, self._file, len(group) == len(valid)))
         if invalid := [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]:
             kinds = {replies.decode_expected(outcomes.expected[index])[0][0] for index in invalid}
-            found += [advice.accepts(kinds.pop(), None)] * (len(kinds) == 1)
-        if values := self.wrong_values:
-            returned = [index for index in valid if not replies.is_exception(outcomes.lines[index])]
-            if split := self._split(values, returned):
-                is_whole = split.is_exact and len(returned) == len(valid)
-                found.append(advice.wrong_values(split._replace(is_exact=is_whole), self._is_all(values)))
-            elif len(values) < len(outcomes.wrong):
-                lines, expected = ([each[i] for i in returned] for each in (outcomes.lines, outcomes.expected))
-                positions = [returned.index(index) for index in values]
-                if slip := slips.recognise(lines, expected, positions, outcomes.exercise.tolerance):
-                    found.append(f"Where it returns a result: {slip.advice[0].lower()}{slip.advice[1:]}")
+            found += [advice.accepts(kinds.pop())] * (len(kinds) == 1)
+        if self.wrong_values and not self._explained:
+            found += self._about_values(
+                [index for index in valid if not replies.is_exception(outcomes.lines[index])], len(valid)
+            )
         if (index := self._changing) is not None:
             reply = replies.decode(outcomes.lines[index])
             assert isinstance(reply, Returned)
@@ -83,19 +85,70 @@ class Symptoms:
         outcomes = self._outcomes
         return len(group) == len(outcomes.wrong) and not outcomes.attempt.stop and self._changing is None
 
-    def misses_one_case(self) -> bool:
-        """It is right but where one condition holds."""
+    def _about_values(self, returned: list[int], valid: int) -> list[str]:
+        outcomes, values, tolerance = self._outcomes, self.wrong_values, self._outcomes.exercise.tolerance
+        split = self._split(values, returned)
+        if not split and len(values) < len(outcomes.wrong):
+            lines, expected = ([each[i] for i in returned] for each in (outcomes.lines, outcomes.expected))
+            if slip := slips.recognise(lines, expected, [returned.index(index) for index in values], tolerance):
+                return [advice.where_it_returns(slip.advice)]
+        found = []
+        if split:
+            is_whole = split.is_exact and len(returned) == valid
+            found.append(advice.wrong_values(split._replace(is_exact=is_whole), self._is_all(values)))
+        own_call = f'["{outcomes.exercise.function}",'  # what an adapter returns is not the student's result
+        pairs = [(replies.decode(outcomes.lines[i]), replies.decode_expected(outcomes.expected[i])) for i in values]
+        if all(isinstance(reply, Returned) for pair in pairs for reply in pair) and all(
+            outcomes.calls[i].startswith(own_call) for i in values
+        ):
+            clause = differences.describe([(reply[0], model[0]) for reply, model in pairs], tolerance)
+            found += [advice.where_it_is_wrong(clause)] if clause else []
+        return found
+
+    def share(self) -> float:
+        """What it keeps for the calls that it gets right: all of a near miss's share if it misses one case alone."""
         outcomes = self._outcomes
-        results = {outcomes.lines[index] for index in outcomes.right if outcomes.took_work(index)}
-        split = len(results) >= _FEWEST_RIGHT and outcomes.wrong and self._split(outcomes.wrong, outcomes.right)
-        return bool(split and split.is_exact and not outcomes.attempt.stop)
+        right = outcomes.results_among(outcomes.right)
+        if right < MANY or not outcomes.wrong or outcomes.attempt.stop:
+            return 0.0
+        split, part = self._split(outcomes.wrong, outcomes.right), right / len(set(outcomes.expected))
+        return outcomes.exercise.near_miss * (1 if split and split.is_exact else min(2 * part, 1) * (part >= 0.2))
 
     def lines(self) -> list[CodeLine]:
         found = [line for _, line in list(self._raising())[:1]]
-        found += [self._line_of_change(), self._line_of_loop()]
-        if not self._explained:
-            found.append(self._line_of_bad_value())
+        found += [self._line_of_change(), self._line_of_loop(), self._line_of_guard()]
+        if self.wrong_values and not self._explained:
+            found.append(self._line_of_bad_value() or self._line_of_failures_alone())
         return list(filter(None, found))
+
+    def _line_of_guard(self) -> CodeLine | None:
+        """Where invalid input is not refused as it should be: a `raise` of another kind, or the only guard."""
+        outcomes = self._outcomes
+        for index in [index for index in self.wrong if replies.is_exception(outcomes.expected[index])][:1]:
+            reply = replies.decode(outcomes.lines[index])
+            if isinstance(reply, Raised):
+                return next((CodeLine(frame.file, frame.line) for frame in reversed(reply.frames)), None)
+            guards = [
+                CodeLine(file_of(each.module), number)
+                for each in self._definitions
+                for (number, text), (_, below) in itertools.pairwise(each.shown)
+                if text.lstrip().startswith("if ") and below.lstrip().startswith("raise ")
+            ]
+            return guards[0] if len(guards) == 1 else None
+        return None
+
+    def _line_of_failures_alone(self) -> CodeLine | None:
+        """The one statement that runs in every wrong call, and in no right one."""
+        outcomes = self._outcomes
+
+        def ran(case: Case) -> set[CodeLine]:
+            return {CodeLine(file_of(each.module), each.line) for each in self._own_events(case) if each.key == RAN}
+
+        failing = [case for case in outcomes.failing if set(self.wrong_values).intersection(case.positions)]
+        suspects = set.intersection(*map(ran, spread(failing, 4))) if len(outcomes.passing) >= MANY else set()
+        for case in spread(outcomes.passing, 16):
+            suspects -= ran(case) if suspects else set()
+        return suspects.pop() if len(suspects) == 1 else None
 
     @functools.cached_property
     def _changing(self) -> int | None:
@@ -106,9 +159,14 @@ class Symptoms:
     def _case_of(self, index: int) -> Case:
         return next(case for case in self._outcomes.cases if index in case.positions)
 
+    def _own_events(self, case: Case) -> list[Event]:
+        events = self._events_of(case)
+        return [event for event in events if any(each.holds(event.module, event.line) for each in self._definitions)]
+
     def _first(self, case: Case, is_wanted: Callable[[Event], bool]) -> CodeLine | None:
-        events = (event for event in self._events_of(case) if self._is_own(event) and is_wanted(event))
-        return next((CodeLine(file_of(event.module), event.line) for event in events), None)
+        return next(
+            (CodeLine(file_of(each.module), each.line) for each in self._own_events(case) if is_wanted(each)), None
+        )
 
     def _line_of_change(self) -> CodeLine | None:
         if self._changing is None:

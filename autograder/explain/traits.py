@@ -36,27 +36,29 @@ def split(
         ):
             where.setdefault(phrase, set()).add(position)
     wanted = set(chosen)
-    useful = {frozenset(found): phrase for phrase, found in reversed(where.items()) if found & wanted}
-    ranked = sorted(((phrase, found) for found, phrase in useful.items()), key=lambda each: _rank(each[0], where))
-    needed = [each for each in ranked if wanted <= each[1]]
-    parts = [each for each in ranked if not wanted <= each[1] and 2 * len(each[1] & wanted) > len(each[1])][:40]
-    options = [(0, phrase, found) for phrase, found in needed]
-    options += [(1, f"{a} and {b}", one & other) for (a, one), (b, other) in itertools.combinations(needed[:30], 2)]
-    options += [(1, f"{a}, or {b}", one | other) for (a, one), (b, other) in itertools.combinations(parts, 2)]
-    costs = [
-        (_log_choices(len(found), len(wanted)) + 1.5 * extra * _COST_OF_A_TRAIT, order, phrase, len(found))
-        for order, (extra, phrase, found) in enumerate(options)
-        if wanted <= found
-    ]
-    if not costs:
-        return None
-    cost, _, phrase, size = min(costs)
-    gain, is_exact = _log_choices(len(calls), len(wanted)) - cost, size == len(wanted)
-    return Split(phrase, is_exact) if gain > _COST_OF_A_TRAIT * (0.75 if is_exact else 2) else None
+    firsts: dict[frozenset[int], str] = {}
+    for phrase in sorted(where, key=_is_denial):
+        firsts.setdefault(frozenset(where[phrase]), phrase)
+    needed = [(phrase, found) for found, phrase in firsts.items() if wanted <= found]
+    parts = [(phrase, found) for found, phrase in firsts.items() if found < wanted][:40]
+    loose = [(phrase, found) for phrase, found in needed if not _is_denial(phrase) and len(found) <= 3 * len(wanted)]
+    exact = [phrase for phrase, found in needed if found == wanted]
+    pairs = [f"{a} and {b}" for (a, x), (b, y) in itertools.combinations(needed[:30], 2) if x & y == wanted]
+    pairs += [f"{a}, or {b}" for (a, x), (b, y) in itertools.combinations(parts, 2) if x | y == wanted]
+    surprise = _log_choices(len(calls), len(wanted))
+    if exact and surprise > 0.75 * _COST_OF_A_TRAIT:
+        return Split(exact[0], True)
+    if pairs and surprise > 3 * _COST_OF_A_TRAIT:
+        return Split(pairs[0], True)
+    for phrase, found in sorted(loose, key=lambda each: len(each[1]))[:1]:
+        if surprise - _log_choices(len(found), len(wanted)) > 3 * _COST_OF_A_TRAIT:
+            return Split(phrase, False)
+    return None
 
 
-def _rank(phrase: str, where: dict[str, set[int]]) -> int:
-    return list(where).index(phrase)
+def _is_denial(phrase: str) -> bool:
+    """Such a trait is common, and so tells little unless it fits exactly."""
+    return any(words in phrase for words in (" no ", " not ", "longer than 1", "longer than 2", "several rows"))
 
 
 def _log_choices(count: int, chosen: int) -> float:

@@ -107,10 +107,12 @@ class Explaining:
         return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
 
     def _extra_cost(self, definition: Definition, name: ExerciseId) -> float:
-        others = [other for other, reached in self._own.items() if other != name and definition in reached]
-        if any(self._marks[other].result.status is Status.PASSED for other in others):
+        others = [
+            self._marks[other].result for other, used in self._own.items() if other != name and definition in used
+        ]
+        if any(each.status is Status.PASSED and not each.follow_through and not each.charged_in for each in others):
             return _USED_BY_RIGHT_CODE
-        return _USED_BY_WRONG_CODE_ALONE * any(other in self._wrong for other in others)
+        return _USED_BY_WRONG_CODE_ALONE * any(each.name in self._wrong for each in others)
 
     def _mend_shared(self, name: ExerciseId) -> bool:
         """Mark it again with the edits that mend other exercises, if it uses what they edit and they help it."""

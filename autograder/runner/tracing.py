@@ -32,6 +32,8 @@ def signature(value: Any) -> str:
     """Equal for the same numbers in the same order, in any container. Empty for what is common by chance."""
     if isinstance(value, (int, np.integer, np.bool_)) and -20 < value < 20:
         return ""
+    if isinstance(value, tuple) and all(type(item) is int and item < 20 for item in value[:9]):  # such as a shape
+        return ""
     try:
         parts = list(_numbers(value, 3))
         numbers = (parts[0] if len(parts) == 1 else np.concatenate(parts))[: len(_WEIGHTS)]

@@ -28,6 +28,7 @@ def small_edits(programs: Mapping[str, Program], splices: Sequence[Splice], fact
                 for node, doubt in source.nodes_that_ran():
                     edits_of: Any = edits_of_statement if isinstance(node, ast.stmt) else edits_of_expression
                     for option in edits_of(source, node):
-                        options.append((option.cost + doubt, len(options), source, option))
+                        for each in (option, *source.throughout(node, option)):
+                            options.append((each.cost + doubt, len(options), source, each))
     edits = (source.edit(option, cost) for cost, _, source, option in sorted(options))
     return list(itertools.islice(filter(None, edits), count))

@@ -40,6 +40,8 @@ def edits_of_expression(source: Source, node: ast.expr) -> Options:
             yield from _indices(source, node)
         case ast.Tuple(parts) | ast.List(parts):
             kind = Kind.AXIS if isinstance(parent, ast.Subscript) else Kind.ORDER
+            if isinstance(parent, ast.Return):
+                yield from (source.replace(node, source.of(part), Kind.EXTRA_OUTPUT, 1.6) for part in parts)
             yield from (source.swap(*pair, kind, 1.3) for pair in itertools.combinations(parts[:6], 2))
         case ast.ListComp() | ast.GeneratorExp() | ast.DictComp():
             for test in (test for loop in node.generators for test in loop.ifs):
@@ -117,6 +119,8 @@ def _constants(source: Source, node: ast.Constant) -> Options:
     if isinstance(value, bool):
         yield source.replace(node, str(not value), Kind.SHAPE if label.startswith("keepdim") else Kind.CONSTANT, 1.0)
     elif isinstance(value, str):
+        if value in ("True", "False", "None") or value.isdigit():
+            yield source.replace(node, value, Kind.TYPE, 0.8)
         texts = [text for text in source.literals if not text[0].isdigit()]
         yield from (source.replace(node, text, Kind.CONSTANT, 1.5) for text in texts if " " not in value)
     elif isinstance(value, (int, float)):
@@ -128,7 +132,7 @@ def _constants(source: Source, node: ast.Constant) -> Options:
         value = value if whole is node else -value
         near = [value + 1, value - 1] if value == int(value) else []
         others: dict[float, float] = {2: 2.2, -2: 2.2, 0.5: 2.2, -value: 2.2, 0: 1.5, 1: 1.5, -1: 1.5}
-        others |= dict.fromkeys(near, 1.1)
+        others |= dict.fromkeys(near, 1.1) | ({1e-300: 1.3} if 0 < value < 0.1 else {})
         yield from (source.replace(whole, repr(other), kind, cost, other < 0) for other, cost in others.items())
         if not is_axis:
             texts = [text for text in source.literals if text[0].isdigit()] + ["float('inf')", "float('-inf')"]
@@ -154,6 +158,8 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
         )
     if operator not in "+*" or source.kind(node)[:1] in (["list"], ["str"], ["tuple"]):
         yield Option((start, end), f"{source.operand(right)} {operator} {source.operand(left)}", Kind.ORDER, 1.3)
+    if operator == "/" and not isinstance(right, ast.Constant):
+        yield source.replace(right, f"{source.of(right)} + 1e-300", Kind.ZERO_DIVISOR, 1.8, True)
     if isinstance(left, ast.BinOp):
         inner = source.text[slice(*source.between(left.left, left.right))]
         one, two, three = map(source.operand, (left.left, left.right, right))
@@ -179,6 +185,11 @@ def _conditions(source: Source, node: ast.Compare | ast.BoolOp | ast.IfExp) -> O
             source.replace(node, source.of(kept), Kind.CONDITION, 2.0, True) for kept in (node.body, node.orelse)
         )
         return
+    if isinstance(node, ast.BoolOp) and isinstance(first := node.values[0], ast.Compare):  # `x == 1 or 2`
+        choices = ", ".join(map(source.of, [first.comparators[0], *node.values[1:]]))
+        test = "in" if isinstance(first.ops[0], ast.Eq) else "not in"
+        if all(isinstance(each, ast.Constant) for each in node.values[1:]):
+            yield source.replace(node, f"{source.of(first.left)} {test} ({choices})", Kind.CONDITION, 0.5)
     parts = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
     for left, right in itertools.pairwise(parts):
         place = source.between(left, right)
@@ -271,6 +282,9 @@ def _additions(source: Source, node: ast.expr) -> Options:
     for form, what, cost in steps:
         loose = " " in form.partition("(")[0].partition("[")[0] or form[0] == "-"
         yield source.replace(node, form.format(operand, text), what, cost + extra, loose)
+    for value in source.values(node) if isinstance(parent, ast.Assign) else ():
+        if value.unused and value.kind[0] == kind[0]:
+            yield source.replace(node, f"{text} if {value.text} is None else {value.text}", Kind.IGNORED, 1.4)
     if kind[0] not in _NUMERIC:
         return
     for function in source.functions[:3] if kind[0] == "array" and is_whole else ():

@@ -15,6 +15,7 @@ from autograder.runner.tracing import expression_key, variable_key
 Span = tuple[int, int]
 
 INSIDE_A_RIGHT_VALUE = 3.0
+_REPEATED = (EditKind.VARIABLE, EditKind.FUNCTION, EditKind.EXTRA_STEP)
 _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.List, ast.ListComp, ast.Dict)
 
 
@@ -100,6 +101,17 @@ class Source:
     def swap(self, one: Any, other: Any, kind: EditKind, cost: float) -> Option:
         (start, middle), (later, end) = self.span(one), self.span(other)
         return Option((start, end), self.of(other) + self.text[middle:later] + self.of(one), kind, cost)
+
+    def throughout(self, node: ast.AST, option: Option) -> Iterator[Option]:
+        """The same edit at each later place in its line that has the same text, since a slip is often repeated."""
+        if option.cost < 1.7 and option.kind in _REPEATED and isinstance(node, (ast.Name, ast.Attribute, ast.Call)):
+            (start, end), stop = option.span, self.whole_lines(node)[1]
+            pattern = rf"(?<![\w.]){re.escape(self.text[start:end])}(?!\w)"
+            rest, count = re.subn(pattern, lambda _: option.text, self.text[end:stop]) if start < end else ("", 0)
+            if count:
+                yield Option(
+                    (start, stop), option.text + rest, option.kind, option.cost + 0.3, option.at or option.span
+                )
 
     def between(self, left: Any, right: Any) -> Span:
         """Where the operator between two nodes stands."""

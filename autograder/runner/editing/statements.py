@@ -46,8 +46,8 @@ def edits_of_statement(source: Source, node: ast.stmt) -> Options:
             if isinstance(node, ast.If):
                 yield Option((start, start + 2), "elif", Kind.FLOW, 1.8)
                 yield Option((start, start + 2), "while", Kind.FLOW, 1.8)
-        case ast.Return() if isinstance(parent, (ast.If, *_LOOPS)):
-            yield Option((start, end), "continue", Kind.FLOW, 2.0)
+        case ast.Return(value):
+            yield from _returns(source, node, value)
     if node is block[-1] and not isinstance(node, (*_BLOCKS, ast.Return, ast.Raise)):
         if isinstance(parent, ast.If):
             yield Option((end, end), "; break", Kind.FLOW, 1.8, (start, end))
@@ -70,6 +70,17 @@ def _assignments(source: Source, node: ast.stmt, target: ast.expr, value: ast.ex
                 yield Option(source.span(target), other.text, Kind.VARIABLE, 1.8)
     if isinstance(value, ast.Call) and source.kind(value) == ["NoneType"]:  # such as `items = items.sort()`
         yield Option(source.span(node), source.of(value), Kind.EXTRA_STEP, 1.0, source.span(target))
+
+
+def _returns(source: Source, node: ast.stmt, value: ast.expr | None) -> Options:
+    start, end = source.span(node)
+    if isinstance(source.parents[node], (ast.If, *_LOOPS)):
+        yield Option((start, end), "continue", Kind.FLOW, 2.0)
+    if isinstance(value, ast.Call) and source.kind(value)[:1] and source.kind(value)[0].endswith("Error"):
+        yield Option((start, start + len("return")), "raise", Kind.FLOW, 0.5)
+    if isinstance(value, ast.Call) and source.kind(value) == ["NoneType"] and isinstance(value.func, ast.Attribute):
+        text = f"{source.of(value)}; return {source.of(value.func.value)}"
+        yield Option((start, end), text, Kind.NOT_RETURNED, 0.5, source.span(value))
 
 
 def _lost_values(source: Source, node: ast.stmt, value: ast.expr) -> Options:

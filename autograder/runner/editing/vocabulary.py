@@ -49,6 +49,7 @@ OPTIONS = {  # by the function that takes them
     "sort": ["reverse=True", "kind='stable'"],
     "argsort": ["kind='stable'", "descending=True"],
     "searchsorted": ["side='right'"],
+    "concatenate": ["axis=None"],
     "enumerate": ["start=1"],
     **{name: ["ddof=1"] for name in ("std", "var")},
     **{name: ["batch_first=True"] for name in ("RNN", "LSTM", "GRU")},
@@ -82,6 +83,7 @@ _AXES = [
     ("{0}[:, None]", Kind.SHAPE, 2.4),
     ("{0}[None]", Kind.SHAPE, 2.8),
     ("{0}.squeeze(-1)", Kind.SHAPE, 2.6),
+    ("{0}.reshape(-1)", Kind.SHAPE, 2.6),
     ("{0}.sum()", Kind.MISSING_STEP, 2.8),
     ("{0}.mean()", Kind.MISSING_STEP, 3.0),
 ]
@@ -106,6 +108,7 @@ STEPS = {
         ("sorted({1})", Kind.MISSING_STEP, 2.4),
         ("len({1})", Kind.MISSING_STEP, 2.6),
         ("tuple({1})", Kind.TYPE, 2.8),
+        ("''.join({1})", Kind.TYPE, 2.6),
         ("np.array({1})", Kind.TYPE, 2.4),
     ],
     "tuple": [*_SEQUENCE, ("list({1})", Kind.TYPE, 2.4)],
