@@ -18,6 +18,10 @@ class Definition(NamedTuple):
     shown: tuple[tuple[int, str], ...]  # its numbered lines, without the docstring
     broken_at: int = 0  # the line of its syntax error
 
+    @property
+    def is_constant(self) -> bool:
+        return not any(text.startswith(("def ", "class ")) for _, text in self.shown)
+
     def holds(self, module: str, line: int) -> bool:
         return module == self.module and self.first <= line <= self.last
 
@@ -46,6 +50,9 @@ class EditKind(str, Enum):
     CONSTANT = "constant"
     OFF_BY_ONE = "off_by_one"
     INDEX = "index"
+    POSITION = "position"
+    MISSING_KEY = "missing_key"
+    REMEMBERED = "remembered"
     AXIS = "axis"
     TRANSPOSE = "transpose"
     SHAPE = "shape"

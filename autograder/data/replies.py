@@ -78,7 +78,7 @@ def _frame(entry: Any) -> Frame | None:
     return None
 
 
-# These four spare decoding a line.
+# These spare decoding a line.
 def is_reply(line: str) -> bool:
     return line.startswith((_RETURNED, _CHANGED, _RAISED, _REFUSED))
 
@@ -87,12 +87,22 @@ def is_clean_return(line: str) -> bool:
     return line.startswith(_RETURNED)
 
 
+def returns(line: str) -> bool:
+    return line.startswith((_RETURNED, _CHANGED))
+
+
 def changed_an_argument(line: str) -> bool:
     return line.startswith(_CHANGED)
 
 
 def is_exception(line: str) -> bool:
     return line.startswith(_RAISED)
+
+
+def without_change(line: str) -> str:
+    """As if the call had left its arguments alone."""
+    reply = decode(line) if changed_an_argument(line) else None
+    return encode(Returned(reply.value)) if isinstance(reply, Returned) else line
 
 
 def bounded(line: str, expected: str) -> str:

@@ -20,6 +20,9 @@ _OF_EDITS = {
     EditKind.CONSTANT: "the constant {it} is wrong",
     EditKind.OFF_BY_ONE: "something is off by one",
     EditKind.INDEX: "the wrong entries are picked",
+    EditKind.POSITION: "an item and its position are mixed up",
+    EditKind.MISSING_KEY: "a key is looked up that may not be there",
+    EditKind.REMEMBERED: "the call starts with what an earlier call has left behind",
     EditKind.AXIS: "the work is done along the wrong axes",
     EditKind.TRANSPOSE: "an array's axes are in the wrong order",
     EditKind.SHAPE: "a value has the wrong shape",
@@ -76,6 +79,10 @@ def raises(kind: str, line: CodeLine | None, own_file: str, split: Split, is_all
 
 def raises_often(kind: str, line: CodeLine, own_file: str, always: bool) -> str:
     return f"In the checks {_on(line, own_file)} raises {kind} for {'every' if always else 'some'} valid input."
+
+
+def undefined(line: CodeLine, own_file: str) -> str:
+    return f"On {_on(line, own_file)}, a name is used that has not been given a value."
 
 
 def accepts(kind: str) -> str:

@@ -38,7 +38,7 @@ def _clauses(pairs: Pairs, tolerance: Tolerance) -> Iterator[str]:
     elif due in ("a number", "True or False"):
         yield from _of_numbers(pairs)
     elif due == "an array" and not any(_fits(*pair) for pair in pairs):
-        yield "it has the wrong shape"
+        yield "it has the wrong shape" if got == due else f"it is {got}, and not an array of the right shape"
     if due in ("a list", "a string", "a tuple") and got in (due, "a tuple", "a list"):
         yield from _of_sequences(pairs, "characters" if due == "a string" else "items")
 

@@ -67,6 +67,11 @@ class Explainer:
         with closing(self):
             known = comparison.known_mistake(suspects) if comparison else None
             found = self._foreseen(known) if known else self._unforeseen(comparison)
+        if found.edits and (change := self._symptoms.about_change(self._mending.latest)):  # the edits do not mend that
+            found.sentences = list(dict.fromkeys(found.sentences + change))
+            found.lines += filter(None, [self._symptoms.line_of_change()])
+            found.share, found.is_foreseen = min(found.share, self._share_of([*found.edits, *found.edits[:1]])), False
+            found.edits = ()
         if self._outcomes.does_nothing and not self._only_loses_its_result(found.edits):
             found.share = 0.0
         found.lines = list(dict.fromkeys(found.lines))
@@ -89,7 +94,7 @@ class Explainer:
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
         if self._depends_on_earlier_calls():
-            return Explanation([advice.REMEMBERS], is_foreseen=True)
+            return self._remembering()
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
         near_miss = self._outcomes.exercise.near_miss * bool(slip and slip.is_near)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
@@ -117,6 +122,13 @@ class Explainer:
             return self._outcomes.passes(case, [run.reply for run in runs])
         return False
 
+    def _remembering(self) -> Explanation:
+        calls = self._effort.on_a_named_mistake
+        edits = self._search([]).find(1, calls, calls) or ()
+        constants = [CodeLine(file_of(each.module), each.first) for each in self._code.definitions if each.is_constant]
+        lines = constants if edits and len(constants) == 1 else _lines_of_edits(edits)
+        return Explanation([advice.REMEMBERS], lines, edits, self._share_of(edits), True)
+
     def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
         """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
         outcomes, values = self._outcomes, self._symptoms.wrong_values
@@ -127,10 +139,12 @@ class Explainer:
         search, calls = Search(self._reference, goal, unmet, outcomes.passing), self._effort.on_known_mistakes
         if path := search.find(MOST_MISTAKES, calls, calls) or search.best:
             explained = goal.explained(path)
-            is_whole = explained.issuperset(values)
-            if explained.issuperset(outcomes.right) and (
-                is_whole or outcomes.results_among(explained & {*values}) >= MANY
-            ):
+            # A few whole numbers or words may agree by chance, and floats do not.
+            telling = [index for index in values if index in explained]
+            if not explained.issuperset(values):
+                telling = list(filter(outcomes.is_inexact, telling))
+            is_enough = explained.issuperset(outcomes.wrong) or outcomes.results_among(telling) >= MANY
+            if is_enough and explained.issuperset(outcomes.right):
                 return path, self._symptoms.without(explained)
         return (), self._symptoms
 
@@ -150,16 +164,18 @@ class Explainer:
         before = self._outcomes
         after = Outcomes(before.exercise, before.checks, self._mending.attempt(edits), before.kind)
         mended = set(after.right).difference(before.right)
-        if after.attempt.stop or not set(after.right).issuperset(before.right) or after.results_among(mended) < MANY:
+        if (
+            after.attempt.stop
+            or not after.wrong
+            or not set(after.right).issuperset(before.right)
+            or after.results_among(mended) < MANY
+        ):
             return None
-        rest = self._symptoms.without(mended)
         share = max(_share_with(before.exercise.near_miss, len(edits) + 1), self._symptoms.share())
-        return Explanation(
-            [*self._sentences(edits), advice.MORE_IS_WRONG] if rest.wrong else self._sentences(edits),
-            _lines_of_edits(edits),
-            (),
-            share,
-        )
+        # Whole numbers and words may come right for another reason than the edit's kind suggests.
+        is_sure = any(map(after.is_inexact, mended))
+        sentences = [*self._sentences(edits), advice.MORE_IS_WRONG] if is_sure else self._symptoms.sentences()
+        return Explanation(sentences, _lines_of_edits(edits), (), share)
 
     def _sentences(self, edits: Sequence[Edit]) -> list[str]:
         pairs, own_file = zip(edits, _lines_of_edits(edits), strict=True), file_of(self._outcomes.exercise.unit)
@@ -193,14 +209,16 @@ class Explainer:
         assert self._catalogue
         others, lines = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
         for case in spread(self._outcomes.failing, 3):
-            own = list(filter(self._is_own, self._own_events(case)))
+            own = list(filter(self._computes, self._own_events(case)))
             with_it, without_it = (self._reference_events(each, case) for each in (path, others))
-            if found := first_wrong_value(with_it, without_it, lambda event: event.line in lines, own):
+            if found := first_wrong_value(with_it, without_it, lambda event: event.line in lines, own, mistake):
                 return CodeLine(file_of(found.module), found.line)
         return None
 
-    def _is_own(self, event: Event) -> bool:
-        return any(each.holds(event.module, event.line) for each in self._code.definitions)
+    def _computes(self, event: Event) -> bool:
+        """It is on a line of the student's, and is not the list that the line adds to."""
+        shown = (dict(each.shown) for each in self._code.definitions if each.holds(event.module, event.line))
+        return any(".append(" not in lines.get(event.line, "") or event.kind not in ("", "list") for lines in shown)
 
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]

@@ -13,6 +13,7 @@ from autograder.data import codec, replies
 from autograder.data.attempts import Attempt
 from autograder.data.bank import Exercise, StoredCheck
 from autograder.data.replies import Returned
+from autograder.explain import slips
 from autograder.explain.benches import Case, cases_of
 from autograder.explain.diagnosis import same
 
@@ -25,13 +26,20 @@ class Outcomes:
         self.calls = [call for check in checks for call in check.calls]
         self.expected = [line for check in checks for line in check.expected]
         self.lines = [line for answers in attempt.replies for line in answers]  # fewer, after a stop
+        self.forgives_changes = False
         self.failing = self.failing_in(attempt)
+        if self.wrong:  # a changed argument is then a mistake of its own, which would hide the search's progress
+            self.forgives_changes = True
+            if self.changing(attempt) is not None:
+                self._verdicts = {}
+                self.failing = self.failing_in(attempt)
         failing = {case.start for case in self.failing}
         self.passing = [case for case in self.cases if case.start < len(self.lines) and case.start not in failing]
 
     def passes(self, case: Case, answers: list[str]) -> bool:
         key, trial = (case.start, *answers), case.trial
         if key not in self._verdicts:
+            answers = list(map(replies.without_change, answers)) if self.forgives_changes else answers
             if answers == trial.expected or any(map(replies.changed_an_argument, answers)):
                 verdict = answers == trial.expected
             elif trial.agrees_only and not all(map(self._same, answers, trial.expected)):
@@ -42,6 +50,12 @@ class Outcomes:
                 verdict = not fails_a_check(self.exercise, [check], Attempt([answers]), self.kind)
             self._verdicts[key] = verdict
         return self._verdicts[key]
+
+    @staticmethod
+    def changing(attempt: Attempt) -> int | None:
+        """The first call that changes an argument."""
+        lines = (line for answers in attempt.replies for line in answers)
+        return next((index for index, line in enumerate(lines) if replies.changed_an_argument(line)), None)
 
     def _same(self, line: str, expected: str) -> bool:
         return same(replies.bounded(line, expected), expected, self.exercise.tolerance)
@@ -75,6 +89,10 @@ class Outcomes:
     def results_among(self, positions: Iterable[int]) -> int:
         """How many different results that took work these calls have. Few could be chance, or a guess."""
         return len({self.lines[index] for index in positions if self.took_work(index)})
+
+    def is_inexact(self, index: int) -> bool:
+        reply = replies.decode(self.lines[index])
+        return isinstance(reply, Returned) and slips.has_fractions(reply.value)
 
     def took_work(self, index: int) -> bool:
         """The reply is no argument, no array of one number throughout, and not the attempt's commonest."""

@@ -45,6 +45,7 @@ class Mending:
     def __init__(self, code: StudentsCode, bench: BenchClient, outcomes: Outcomes, reference: EventsOf) -> None:
         self._code, self._bench, self._outcomes, self._reference = code, bench, outcomes, reference
         self.count = 0  # how many edits to try at each step
+        self.latest = outcomes.attempt
         self.suspected: list[CodeLine] = []
 
     def steps(self, path: tuple[Edit, ...], case: Case) -> list[Edit]:
@@ -72,8 +73,7 @@ class Mending:
         found: dict[str, float] = {}
         for each, extra in self._code.definitions.items():
             own = {line: doubt for (module, line), doubt in doubts.items() if each.holds(module, line)}
-            is_constant = not any(text.startswith(("def ", "class ")) for _, text in each.shown)
-            own.setdefault(each.first, _NO_EVIDENCE if is_constant else _RIGHT)
+            own.setdefault(each.first, min(doubts.values(), default=0) if each.is_constant else _RIGHT)
             found |= {line_key(each.module, line): doubt + extra for line, doubt in own.items()}
         return found
 
@@ -95,4 +95,5 @@ class Mending:
 
     def attempt(self, path: tuple[Edit, ...]) -> Attempt:
         self._bench.close()  # nothing of it may be left, not even a file
-        return self._code.attempt(self.splices(path))
+        self.latest = self._code.attempt(self.splices(path))
+        return self.latest

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from autograder.data import replies
 from autograder.data.edits import Splice
 from autograder.data.traces import Detail, Run
 from autograder.explain.benches import BenchClient, Case, spread
@@ -15,7 +16,8 @@ from autograder.explain.benches import BenchClient, Case, spread
 Step = TypeVar("Step")
 
 FUEL = 12_000  # steps of one call
-STEPS_OF_A_CALL = 60  # what compiling and calling cost, in steps
+LEAST_FUEL = 3000  # for edited code, if the code that it comes from takes few steps or never ends
+STEPS_OF_A_CALL = 240  # what compiling and calling cost, in steps
 MAX_CONFIRMATIONS = 5
 _CHUNK, _PANEL, _FOLLOWED = 32, 8, 3
 
@@ -78,16 +80,21 @@ class Search(Generic[Step]):
         paths = [(*lead.path, step) for step in self._goal.steps(lead.path, case)]
         values = self._goal.values(case)
         detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
-        before = _signatures(self._run([lead.path], case, detail)[0]) & values
+        [base] = self._run([lead.path], case, detail, FUEL)
+        steps = max(run.steps for run in base)
+        fuel = FUEL if LEAST_FUEL / 5 < steps <= FUEL else LEAST_FUEL
+        before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []
         for start in range(0, len(paths), _CHUNK):
             if not self._may_go_on() or self._left < until:
                 break
             chunk = paths[start : start + _CHUNK]
-            tried = list(zip(chunk, self._run(chunk, case, detail), strict=True))
-            reached = {path: _signatures(runs) for path, runs in tried}
-            gains = {path: len(each & new) - len(before - each) for path, each in reached.items()}
+            tried = list(zip(chunk, self._run(chunk, case, detail, fuel), strict=True))
+            gains = {
+                path: len(_signatures(runs) & new) - len(before - _signatures(runs)) + _raises(base) - _raises(runs)
+                for path, runs in tried
+            }
             meeting = [path for path, runs in tried if self._goal.is_met(case, [run.reply for run in runs])]
             for path, unmet in self._screen(meeting, lead.unmet, is_partial).items():
                 if not unmet and self._confirmations > 0 and not (unmet := self._confirm(path)):
@@ -117,7 +124,9 @@ class Search(Generic[Step]):
         left: dict[tuple[Step, ...], list[Case]] = {path: [] for path in paths}
         excused = {case.start for case in unmet_before} if is_partial else set()
         for case in self._panel:
-            for path, runs in zip(list(left), self._run(list(left), case, Detail.REPLY, 0.3), strict=True):
+            for path, runs in zip(
+                list(left), self._run(list(left), case, Detail.REPLY, 10 * FUEL, cost=0.3), strict=True
+            ):
                 if not self._goal.is_met(case, [run.reply for run in runs]):
                     left[path].append(case)
                     if case.start not in excused:
@@ -130,11 +139,17 @@ class Search(Generic[Step]):
         self._panel[:0] = unmet
         return unmet
 
-    def _run(self, paths: list[tuple[Step, ...]], case: Case, detail: Detail, cost: float = 1) -> list[list[Run]]:
+    def _run(
+        self, paths: list[tuple[Step, ...]], case: Case, detail: Detail, fuel: int, cost: float = 1
+    ) -> list[list[Run]]:
         calls = case.trial.calls
-        runs = self._bench.run([(self._goal.splices(path), call, detail, FUEL) for path in paths for call in calls])
-        self._left -= sum(cost + run.steps / STEPS_OF_A_CALL / 4 for run in runs)
+        runs = self._bench.run([(self._goal.splices(path), call, detail, fuel) for path in paths for call in calls])
+        self._left -= sum(cost + min(run.steps, 2 * FUEL) / STEPS_OF_A_CALL for run in runs)
         return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]
+
+
+def _raises(runs: list[Run]) -> bool:
+    return not all(replies.returns(run.reply) for run in runs)
 
 
 def _signatures(runs: list[Run]) -> set[str]:

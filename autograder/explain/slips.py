@@ -163,6 +163,13 @@ def has_non_finite(value: Any) -> bool:
         return False
 
 
+def has_fractions(value: Any) -> bool:
+    try:
+        return any((leaf * 8 != np.round(leaf * 8)).any() for leaf in _numbers(value))
+    except (TypeError, ValueError):
+        return False
+
+
 def is_close(actual: Any, expected: Any) -> bool:
     """As a narrow float would be."""
     return alike(actual, expected, Tolerance(1e-3, 1e-2))

@@ -1,12 +1,12 @@
 """What can be said of wrong calls without knowing their cause: when they happen, and the line of an event."""
 
 import copy
-import functools
 import itertools
 from collections.abc import Callable, Collection
 
 from autograder.checks.marking import changed_names
 from autograder.data import replies
+from autograder.data.attempts import Attempt
 from autograder.data.edits import Definition
 from autograder.data.listings import CodeLine
 from autograder.data.replies import Raised, Returned
@@ -26,6 +26,7 @@ class Symptoms:
         self._outcomes, self._events_of, self._definitions = outcomes, events_of, definitions
         self._file = file_of(outcomes.exercise.unit)
         self.wrong, self._explained = outcomes.wrong, set[int]()
+        self._changing = outcomes.changing(outcomes.attempt)
 
     def without(self, explained: Collection[int]) -> "Symptoms":
         rest = copy.copy(self)
@@ -54,16 +55,19 @@ class Symptoms:
 
     def further_sentences(self) -> list[str]:
         """For the calls that named mistakes leave unexplained."""
-        return self.sentences() or [advice.MORE_IS_WRONG] * bool(self.wrong)
+        found = self.sentences()
+        return found + [advice.MORE_IS_WRONG] * bool(self.wrong_values or (self.wrong and not found))
 
     def sentences(self) -> list[str]:
         outcomes, found = self._outcomes, []
         judged = [*outcomes.wrong, *outcomes.right]
         valid = [index for index in judged if not replies.is_exception(outcomes.expected[index])]
         for (kind, line), group in self._raising().items():
-            if kind.isidentifier() and (split := self._split(group, valid)):
+            if line and kind in ("NameError", "UnboundLocalError") and not self._outcomes.attempt.notes:
+                found.append(advice.undefined(line, self._file))
+            elif kind.isidentifier() and (split := self._split(group, valid)):
                 found.append(advice.raises(kind, line, self._file, split, self._is_all(group)))
-            elif kind.isidentifier() and line and not self._explained:
+            elif kind.isidentifier() and line:
                 found.append(advice.raises_often(kind, line, self._file, len(group) == len(valid)))
         if invalid := [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]:
             kinds = {replies.decode_expected(outcomes.expected[index])[0][0] for index in invalid}
@@ -72,14 +76,20 @@ class Symptoms:
             found += self._about_values(
                 [index for index in valid if not replies.is_exception(outcomes.lines[index])], len(valid)
             )
-        if (index := self._changing) is not None:
-            reply = replies.decode(outcomes.lines[index])
-            assert isinstance(reply, Returned)
-            names = changed_names(outcomes.exercise, outcomes.calls[index], reply)
-            found.append(advice.changes(names, self._line_of_change(), self._file))
+        found += self.about_change(outcomes.attempt)
         if line := self._line_of_loop():
             found.append(advice.loops(line, self._file))
         return found
+
+    def about_change(self, attempt: Attempt) -> list[str]:
+        """If this attempt, which may have had edits in place, changes an argument."""
+        if (index := self._outcomes.changing(attempt)) is None:
+            return []
+        reply = replies.decode([line for answers in attempt.replies for line in answers][index])
+        names = isinstance(reply, Returned) and changed_names(
+            self._outcomes.exercise, self._outcomes.calls[index], reply
+        )
+        return [advice.changes(names, self.line_of_change(), self._file)] if names else []
 
     def _is_all(self, group: list[int]) -> bool:
         outcomes = self._outcomes
@@ -115,8 +125,8 @@ class Symptoms:
         return outcomes.exercise.near_miss * (1 if split and split.is_exact else min(2 * part, 1) * (part >= 0.2))
 
     def lines(self) -> list[CodeLine]:
-        found = [line for _, line in list(self._raising())[:1]]
-        found += [self._line_of_change(), self._line_of_loop(), self._line_of_guard()]
+        found = [line and self._guards.get(line, line) for _, line in list(self._raising())[:1]]
+        found += [self.line_of_change(), self._line_of_loop(), self._line_of_guard()]
         if self.wrong_values and not self._explained:
             found.append(self._line_of_bad_value() or self._line_of_failures_alone())
         return list(filter(None, found))
@@ -128,14 +138,18 @@ class Symptoms:
             reply = replies.decode(outcomes.lines[index])
             if isinstance(reply, Raised):
                 return next((CodeLine(frame.file, frame.line) for frame in reversed(reply.frames)), None)
-            guards = [
-                CodeLine(file_of(each.module), number)
-                for each in self._definitions
-                for (number, text), (_, below) in itertools.pairwise(each.shown)
-                if text.lstrip().startswith("if ") and below.lstrip().startswith("raise ")
-            ]
-            return guards[0] if len(guards) == 1 else None
+            return next(iter(self._guards.values())) if len(self._guards) == 1 else None
         return None
+
+    @property
+    def _guards(self) -> dict[CodeLine, CodeLine]:
+        """The `if` above each `raise`."""
+        return {
+            CodeLine(file_of(each.module), lower): CodeLine(file_of(each.module), upper)
+            for each in self._definitions
+            for (upper, above), (lower, below) in itertools.pairwise(each.shown)
+            if above.lstrip().startswith(("if ", "elif ")) and below.lstrip().startswith("raise ")
+        }
 
     def _line_of_failures_alone(self) -> CodeLine | None:
         """The one statement that runs in every wrong call, and in no right one."""
@@ -150,12 +164,6 @@ class Symptoms:
             suspects -= ran(case) if suspects else set()
         return suspects.pop() if len(suspects) == 1 else None
 
-    @functools.cached_property
-    def _changing(self) -> int | None:
-        """A call that changes an argument."""
-        changing = [index for index, line in enumerate(self._outcomes.lines) if replies.changed_an_argument(line)]
-        return changing[0] if changing else None
-
     def _case_of(self, index: int) -> Case:
         return next(case for case in self._outcomes.cases if index in case.positions)
 
@@ -168,7 +176,7 @@ class Symptoms:
             (CodeLine(file_of(each.module), each.line) for each in self._own_events(case) if is_wanted(each)), None
         )
 
-    def _line_of_change(self) -> CodeLine | None:
+    def line_of_change(self) -> CodeLine | None:
         if self._changing is None:
             return None
         return self._first(self._case_of(self._changing), lambda event: event.key == CHANGES_AN_ARGUMENT)

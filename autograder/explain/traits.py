@@ -51,7 +51,8 @@ def split(
     if pairs and surprise > 3 * _COST_OF_A_TRAIT:
         return Split(pairs[0], True)
     for phrase, found in sorted(loose, key=lambda each: len(each[1]))[:1]:
-        if surprise - _log_choices(len(found), len(wanted)) > 3 * _COST_OF_A_TRAIT:
+        by_the_way = any(_is_denial(other) and len(each) <= 1.3 * len(found) for other, each in needed)
+        if not by_the_way and surprise - _log_choices(len(found), len(wanted)) > 3 * _COST_OF_A_TRAIT:
             return Split(phrase, False)
     return None
 
@@ -171,6 +172,8 @@ def _of_a_collection(value: Any) -> Iterator[Trait]:
 
 
 def _relations(value: Any, other: Any) -> Iterator[Trait]:
+    if isinstance(value, bool) or isinstance(other, bool):
+        return
     if isinstance(value, np.ndarray) and isinstance(other, np.ndarray):
         yield "{} and {} have one shape", "{} and {} differ in shape", value.shape == other.shape
     if isinstance(value, _NUMBER) and isinstance(other, _NUMBER):

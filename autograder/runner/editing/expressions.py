@@ -91,6 +91,9 @@ def _names(source: Source, node: ast.Name | ast.Attribute) -> Options:
             yield source.replace(node, value.text, Kind.VARIABLE, cost)
     if kind[:1] == ["int"]:
         yield from (source.replace(node, number, Kind.VARIABLE, 2.6) for number in ("0", "1", "-1"))
+        for value in source.values(node):
+            if value.kind[0] in ("list", "str", "tuple"):
+                yield source.replace(node, f"{value.text}[{text}]", Kind.POSITION, 2.0)
 
 
 def _other_functions(source: Source, node: ast.expr) -> Options:
@@ -148,6 +151,7 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
     for other, cost in vocabulary.OPERATORS.get(operator, {}).items():
         if other == "**" and source.kind(right) == ["int", "large"]:  # it might take minutes
             continue
+        cost += 0.3 * (source.of(right) == "1")  # it is likelier to be off by one than by two
         yield Option(place, other, Kind.SIGN if {operator, other} == {"+", "-"} else Kind.OPERATOR, cost)
     for kept, dropped in ((left, right), (right, left)):
         is_one = operator in "+-" and isinstance(dropped, ast.Constant) and source.kind(node)[:1] == ["int"]
@@ -225,6 +229,9 @@ def _calls(source: Source, node: ast.Call) -> Options:
             end = source.span(arguments[1])[0] if not index and arguments[1:] else source.span(argument)[1]
             kind = _kind_of_option(source.of(argument))
             yield Option((start, end), "", kind, 1.4, source.span(argument))
+    if receiver and node.args and name in ("append", "insert"):
+        other = "append(" if name == "insert" else "insert(0, "
+        yield source.replace(node, f"{source.of(receiver)}.{other}{source.of(node.args[-1])})", Kind.DIRECTION, 1.3)
     if name == "range" and len(node.args) == 1:
         yield source.replace(node, f"range(1, {source.of(node.args[0])} + 1)", Kind.OFF_BY_ONE, 1.6)
         yield source.replace(node, f"range(1, {source.of(node.args[0])})", Kind.OFF_BY_ONE, 1.6)
@@ -259,6 +266,13 @@ def _indices(source: Source, node: ast.Subscript | ast.Slice) -> Options:
     index = source.of(node.slice)
     if isinstance(node.ctx, ast.Load):
         yield source.replace(node, source.operand(node.value), Kind.INDEX, 1.6)._replace(at=source.span(node.slice))
+        for default in (
+            ["0", *(each.text for each in source.values(node))] if source.kind(node.value) == ["dict"] else ()
+        ):
+            text = f"{source.operand(node.value)}.get({index}, {default})"
+            yield source.replace(node, text, Kind.MISSING_KEY, 1.2 if default == "0" or default.isupper() else 2.4)
+        if isinstance(node.slice, ast.Name):
+            yield source.replace(node, index, Kind.POSITION, 1.5)
     if source.kind(node.value)[:1] in (["array"], ["tensor"]):
         yield Option(source.span(node.slice), f":, {index}", Kind.AXIS, 1.2, source.span(node))
         yield Option(source.span(node.slice), f"..., {index}", Kind.AXIS, 1.5, source.span(node))

@@ -103,9 +103,10 @@ class Source:
         return Option((start, end), self.of(other) + self.text[middle:later] + self.of(one), kind, cost)
 
     def throughout(self, node: ast.AST, option: Option) -> Iterator[Option]:
-        """The same edit at each later place in its line that has the same text, since a slip is often repeated."""
+        """The same edit at each later place in its line, since a slip is often repeated; for a misspelling, in all."""
         if option.cost < 1.7 and option.kind in _REPEATED and isinstance(node, (ast.Name, ast.Attribute, ast.Call)):
-            (start, end), stop = option.span, self.whole_lines(node)[1]
+            is_undefined = isinstance(node, ast.Name) and not self.kind(node) and option.kind is EditKind.VARIABLE
+            (start, end), stop = option.span, len(self.text) if is_undefined else self.whole_lines(node)[1]
             pattern = rf"(?<![\w.]){re.escape(self.text[start:end])}(?!\w)"
             rest, count = re.subn(pattern, lambda _: option.text, self.text[end:stop]) if start < end else ("", 0)
             if count:

@@ -55,8 +55,22 @@ def edits_of_statement(source: Source, node: ast.stmt) -> Options:
             for each in source.values(node):
                 yield Option((end, end), f"; return {each.text}", Kind.NOT_RETURNED, 1.5 - each.unused, (start, end))
     is_first = node is next((each for each in block if not is_remark(each)), None)
-    if is_first and isinstance(parent, ast.FunctionDef) and parent.name == "__init__":
+    if is_first and isinstance(parent, ast.FunctionDef):
+        yield from _beginnings(source, node, parent)
+
+
+def _beginnings(source: Source, node: ast.stmt, function: ast.FunctionDef) -> Options:
+    start, end = source.span(node)
+    if function.name == "__init__":
         yield Option((start, start), "super().__init__(); ", Kind.PARENT_INIT, 0.5, (start, end))
+    defaulted = [each.arg for each in function.args.args[::-1][: len(function.args.defaults)]]
+    for each in source.values(node):
+        if each.kind[0] in ("list", "dict", "set") and each.text in (*source.top_level, *defaulted):
+            if isinstance(node, _BLOCKS):  # no statement may share its line
+                place = source.span(getattr(node, "iter", None) or getattr(node, "test", node))[0]
+                yield Option((place, place), f"{each.text}.clear() or ", Kind.REMEMBERED, 1.0, (start, end))
+            else:
+                yield Option((start, start), f"{each.text}.clear(); ", Kind.REMEMBERED, 1.0, (start, end))
 
 
 def _assignments(source: Source, node: ast.stmt, target: ast.expr, value: ast.expr) -> Options:

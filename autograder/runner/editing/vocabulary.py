@@ -98,10 +98,16 @@ STEPS = {
         ("max({1}, 1)", Kind.MISSING_STEP, 2.8),
         ("abs({1})", Kind.MISSING_STEP, 2.8),
         ("float({1})", Kind.TYPE, 3.0),
+        ("str({1})", Kind.TYPE, 2.2),
     ],
     "float": [*_NUMBER, ("int({1})", Kind.TYPE, 2.4), ("np.float64({1})", Kind.TYPE, 2.6)],
     "bool": [("not {0}", Kind.CONDITION, 1.8)],
-    "str": [*_SEQUENCE, ("{0}.lower()", Kind.MISSING_STEP, 2.0), ("{0}.strip()", Kind.MISSING_STEP, 2.4)],
+    "str": [
+        *_SEQUENCE,
+        ("{0}.lower()", Kind.MISSING_STEP, 2.0),
+        ("{0}.strip()", Kind.MISSING_STEP, 2.4),
+        ("int({1})", Kind.TYPE, 2.2),
+    ],
     "list": [
         *_SEQUENCE,
         ("list({1})", Kind.IN_PLACE, 1.8),
