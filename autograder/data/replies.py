@@ -1,5 +1,6 @@
 """What comes back from one call, and its form as one line of text. Only this module knows that form."""
 
+import builtins
 import functools
 from dataclasses import astuple
 from typing import Any, NamedTuple
@@ -103,6 +104,17 @@ def without_change(line: str) -> str:
     """As if the call had left its arguments alone."""
     reply = decode(line) if changed_an_argument(line) else None
     return encode(Returned(reply.value)) if isinstance(reply, Returned) else line
+
+
+def wordless(line: str) -> str:
+    """Without the names of the student's own choosing that a diagnosis would quote."""
+    reply = None if is_clean_return(line) else decode(line)
+    if isinstance(reply, Raised):
+        kinds = [kind for kind in reply.kinds if hasattr(builtins, kind)] or ["Exception"]
+        return encode(Raised(kinds, reply.message, [] if reply.by_a_stub else reply.frames))
+    if isinstance(reply, Returned):
+        return encode(Returned(reply.value, tuple(key for key in reply.changed if key in range(20))))
+    return line
 
 
 def bounded(line: str, expected: str) -> str:

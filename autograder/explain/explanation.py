@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Edit, EditKind
+from autograder.data.holds import Ground
 from autograder.data.listings import CodeLine
+from autograder.data.status import Status
 from autograder.data.traces import Detail, Event
 from autograder.explain import advice
 from autograder.explain.benches import BenchClient, Case, spread
@@ -65,17 +67,26 @@ class Explainer:
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
         """Without a `comparison` the attempt stopped early."""
         with closing(self):
+            if not comparison and not self._loops_forever():
+                return Explanation()
             known = comparison.known_mistake(suspects) if comparison else None
             found = self._foreseen(known) if known else self._unforeseen(comparison)
-        if found.edits and (change := self._symptoms.about_change(self._mending.latest)):  # the edits do not mend that
-            found.sentences = list(dict.fromkeys(found.sentences + change))
-            found.lines += filter(None, [self._symptoms.line_of_change()])
-            found.share, found.is_foreseen = min(found.share, self._share_of([*found.edits, *found.edits[:1]])), False
-            found.edits = ()
+            if found.edits and (
+                change := self._symptoms.about_change(self._mending.latest)
+            ):  # the edits do not mend that
+                found.sentences = list(dict.fromkeys(found.sentences + change))
+                found.lines += filter(None, [self._symptoms.line_of_change()])
+                found.share, found.is_foreseen = (
+                    min(found.share, self._share_of([*found.edits, *found.edits[:1]])),
+                    False,
+                )
+                found.edits = ()
         if self._outcomes.does_nothing and not self._only_loses_its_result(found.edits):
             found.share = 0.0
         found.lines = list(dict.fromkeys(found.lines))
-        found.ran_out_of_time = any(stop.doubt for stop in self._bench.stops)
+        found.ran_out_of_time = any(
+            stop and stop.doubt is Ground.TOO_SLOW for stop in [*self._bench.stops, self._mending.latest.stop]
+        )
         return found
 
     def close(self) -> None:
@@ -114,6 +125,12 @@ class Explainer:
             return found
         sentences = [slip.advice] if slip else self._symptoms.sentences()
         return Explanation(sentences, self._symptoms.lines(), (), self._symptoms.share(), bool(slip))
+
+    def _loops_forever(self) -> bool:
+        """Other code that stops its process would only stop the bench's too."""
+        stop = self._outcomes.attempt.stop
+        is_limit = stop and stop.status is Status.LIMIT and stop.call is not None and not stop.doubt
+        return bool(is_limit and self._symptoms.line_of_loop())
 
     def _depends_on_earlier_calls(self) -> bool:
         """Call this while the bench is fresh."""

@@ -77,7 +77,7 @@ class Symptoms:
                 [index for index in valid if not replies.is_exception(outcomes.lines[index])], len(valid)
             )
         found += self.about_change(outcomes.attempt)
-        if line := self._line_of_loop():
+        if line := self.line_of_loop():
             found.append(advice.loops(line, self._file))
         return found
 
@@ -126,7 +126,7 @@ class Symptoms:
 
     def lines(self) -> list[CodeLine]:
         found = [line and self._guards.get(line, line) for _, line in list(self._raising())[:1]]
-        found += [self.line_of_change(), self._line_of_loop(), self._line_of_guard()]
+        found += [self.line_of_change(), self.line_of_loop(), self._line_of_guard()]
         if self.wrong_values and not self._explained:
             found.append(self._line_of_bad_value() or self._line_of_failures_alone())
         return list(filter(None, found))
@@ -181,9 +181,9 @@ class Symptoms:
             return None
         return self._first(self._case_of(self._changing), lambda event: event.key == CHANGES_AN_ARGUMENT)
 
-    def _line_of_loop(self) -> CodeLine | None:
+    def line_of_loop(self) -> CodeLine | None:
         stop = self._outcomes.attempt.stop
-        if not stop or not stop.hung or not self._outcomes.failing:
+        if not stop or not self._outcomes.failing:
             return None
         return self._first(self._outcomes.failing[-1], lambda event: event.key == LOOPS_FOREVER)
 

@@ -41,6 +41,7 @@ class Attempter:
         self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in job.undecided.items()})
         # Follow-through, and a second run on the public cases, are not the student's time.
         self._banks = {is_students: TimeBank(self._sandboxes.limits) for is_students in (True, False)}
+        self._search_bank = TimeBank(self._sandboxes.limits)
 
     def modules_of(self, exercise: Exercise) -> list[str]:
         return reachable([exercise.unit], self._job.files)
@@ -60,13 +61,20 @@ class Attempter:
         After a hang or a crash the later checks get a fresh process, so that one edge case costs one check.
         """
         bank = self._banks[counts and not helped]
-        whole = part = self._once(exercise, checks, kind, helpers, helped, bank, False, splices)
+
+        def once(some: list[StoredCheck], never_returned: bool) -> Marked:
+            tried, stand_in = self._attempt(exercise, some, helpers, helped, bank, never_returned, splices)
+            own_doing, stops = stand_in.answered >= set(tried.used_helpers), [tried.stop, stand_in.too_slow]
+            result = mark_attempt(exercise, some, tried, kind)
+            return Marked(result, tried, own_doing, list(filter(None, stops)), helped, list(splices))
+
+        whole = part = once(checks, False)
         rest, never_returned = checks, True
         while (stop := part.attempt.stop) and stop.call is not None and stop.doubt is not Ground.TOO_SLOW:
             if not (rest := rest[len(part.attempt.replies) + 1 :]):
                 break
             never_returned &= returned_nothing(part.attempt)
-            part = self._once(exercise, rest, kind, helpers, helped, bank, never_returned, splices)
+            part = once(rest, never_returned)
             _join(whole, part)
         return whole
 
@@ -88,17 +96,16 @@ class Attempter:
             return session.answer(calls)
         return None
 
-    def _once(
+    def _attempt(
         self,
         exercise: Exercise,
         checks: list[StoredCheck],
-        kind: str,
         helpers: Mapping[ExerciseId, str],
         helped: bool,
         bank: TimeBank,
         never_returned: bool,
         splices: Sequence[Splice],
-    ) -> Marked:
+    ) -> tuple[Attempt, StandIn]:
         if not self.modules_of(exercise):
             self._skips.lost.setdefault(exercise.unit, Stop(Status.NOT_STARTED, f"there is no file {exercise.unit}.py"))
         with closing(self._reference.stand_in()) as stand_in:
@@ -113,9 +120,7 @@ class Attempter:
         bank.pay(tried, never_returned)
         for answers, check in zip(tried.replies, checks, strict=False):
             answers[:] = map(replies.bounded, answers, check.expected)
-        stops = list(filter(None, [tried.stop, stand_in.too_slow]))
-        result, own_doing = mark_attempt(exercise, checks, tried, kind), stand_in.answered >= set(tried.used_helpers)
-        return Marked(result, tried, own_doing, stops, helped, list(splices))
+        return tried, stand_in
 
     def _programs_of(self, exercise: Exercise) -> dict[str, str]:
         own = {name: self._programs[name] for name in self.modules_of(exercise)}
@@ -145,16 +150,24 @@ class Attempter:
         return edits_confined(zygote, self._programs_of(exercise), in_place, tried, facts, count)
 
     def bench(self, exercise: Exercise, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]) -> Confined:
-        stand_in, timing = self._reference.stand_in(), TimeBank(self._sandboxes.limits).timing(False)
-        session = self._start(exercise, helpers, stand_in, timing, splices, bench=True)
-        session.on_close = stand_in.close
+        """Raises Stop once the submission's searches have used up their time."""
+        stand_in, bank = self._reference.stand_in(), self._search_bank
+        if bank.is_spent:
+            raise too_slow()
+        session = self._start(exercise, helpers, stand_in, bank.timing(False), splices, bench=True)
+
+        def on_close() -> None:
+            stand_in.close()
+            bank.pay(Attempt(seconds=session.seconds), False)
+
+        session.on_close = on_close
         return session
 
     def confirm(
         self, exercise: Exercise, kind: str, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]
     ) -> Attempt:
-        checks, bank = self._reference.bank.checks(exercise.name), TimeBank(self._sandboxes.limits)
-        return self._once(exercise, checks, kind, helpers, True, bank, False, splices).attempt
+        checks = self._reference.bank.checks(exercise.name)
+        return self._attempt(exercise, checks, helpers, True, self._search_bank, False, splices)[0]
 
 
 def _join(whole: Marked, later: Marked) -> None:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from autograder.data import replies
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import Exercise
 from autograder.data.edits import Definition, Edit, Facts, Splice, reach
+from autograder.data.failures import Failure, FailureKind
 from autograder.data.holds import Ground
 from autograder.data.ids import ExerciseId
 from autograder.data.results import total
@@ -77,7 +79,7 @@ class Explaining:
         checks = self._reference.bank.checks(name)
         comparison = None if tried.stop else Comparison(exercise, checks, tried)
         found = Explanation()
-        if marked.own_doing and self._own[name] and not (tried.stop and (tried.stop.call is None or tried.stop.doubt)):
+        if marked.own_doing and self._own[name]:
             found = self._explain(exercise, marked, comparison)
         listing.fill_in(result, found, self._own[name])
         result.repairs = listing.repairs(found.edits)
@@ -142,9 +144,19 @@ class Explaining:
             return False
         again.tried_with, again.result.charged_in = marked.tried_with, [*marked.result.charged_in, *new]
         again.result.follow_through = list(again.attempt.used_helpers)
-        self._marks[name] = again
+        self._marks[name] = _keeping_the_edit_secret(again, marked)
         return True
 
     def _before(self, name: ExerciseId) -> list[ExerciseId]:
         order = list(self._marks)
         return order[: order.index(name)]
+
+
+def _keeping_the_edit_secret(mended: Marked, as_written: Marked) -> Marked:
+    """Edited code can read its own edit, so none of its words are kept. A failure is shown as the student has it."""
+    for check, own in zip(mended.result.checks, as_written.result.checks, strict=True):
+        check.failure = check.failure and (own.failure or Failure(FailureKind.OTHER, detail="this does not hold"))
+    for answers in mended.attempt.replies:
+        answers[:] = map(replies.wordless, answers)
+    mended.attempt.refusal, mended.stops = as_written.attempt.refusal, as_written.stops
+    return mended

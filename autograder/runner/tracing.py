@@ -59,6 +59,14 @@ def _numbers(value: Any, depth: int) -> Iterator[np.ndarray]:
         raise TypeError
 
 
+def _is_huge(value: Any) -> bool:
+    """An edit may make a loop double a value, which would fill the memory within few steps."""
+    kind = type(value)
+    if kind is int:
+        return value.bit_length() > 100_000
+    return len(value) > 1_000_000 if kind in (str, list, tuple) else kind is np.ndarray and value.size > 10_000_000
+
+
 def _is_tensor(value: Any) -> bool:
     return type(value).__module__.startswith("torch") and hasattr(value, "detach")
 
@@ -147,6 +155,8 @@ class Tracer:
         def step(frame: FrameType, event: str, argument: Any) -> Any:
             nonlocal previous
             self.steps += 1
+            if self.steps % 8 == 0 and any(map(_is_huge, frame.f_locals.values())):
+                self.steps += self._fuel
             if self.steps > self._fuel:
                 raise OutOfSteps
             if self._lines and len(self.events) < MAX_EVENTS:

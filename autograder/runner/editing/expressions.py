@@ -133,7 +133,7 @@ def _constants(source: Source, node: ast.Constant) -> Options:
         kind = Kind.AXIS if is_axis else Kind.INDEX if is_index else Kind.CONSTANT
         whole = parent if isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.USub) else node
         value = value if whole is node else -value
-        near = [value + 1, value - 1] if value == int(value) else []
+        near = [value + 1, value - 1] if value % 1 == 0 else []
         others: dict[float, float] = {2: 2.2, -2: 2.2, 0.5: 2.2, -value: 2.2, 0: 1.5, 1: 1.5, -1: 1.5}
         others |= dict.fromkeys(near, 1.1) | ({1e-300: 1.3} if 0 < value < 0.1 else {})
         yield from (source.replace(whole, repr(other), kind, cost, other < 0) for other, cost in others.items())
