@@ -87,6 +87,7 @@ class Edit(NamedTuple):
     columns: tuple[int, int]  # of what is at fault, within `before`
     before: str  # that line
     after: str  # the lines that it changes
+    operations: int  # in the definition as it stands, other than checks and conversions
 
 
 class Facts(NamedTuple):

@@ -64,6 +64,5 @@ class Failure:
     varies: bool = False  # the code gave two answers to one call
     use: Use | None = None
     stand_ins: list[str] = field(default_factory=list)  # the student's functions for which right ones answered
-    slip_mended: bool = False  # one that is charged in another exercise
     public: bool = False  # a hidden check failed, and the case shown is one of the kit's
     reproduce: str = ""  # Python that, run in the kit's folder, raises on this code and passes on right code

@@ -30,7 +30,6 @@ class Help:
     """Right code stood in for some of the student's when the exercise was marked."""
 
     stand_ins: list[str]
-    slip_mended: bool
     run: Run  # with that help
     snippet: str  # for a failure of the code that was replaced
     may_hang: bool  # that code, so it is not run again
@@ -83,7 +82,7 @@ class Evidence:
         setting = replace(self.setting, guarded=guarded)
         failure.reproduce = snippet(self.exercise, case.finding, setting, traces, case.earlier)
         if self.help:
-            failure.stand_ins, failure.slip_mended = self.help.stand_ins, self.help.slip_mended
+            failure.stand_ins = self.help.stand_ins
         failure.varies = case.is_unsteady
         return failure
 

@@ -24,8 +24,8 @@ from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
 
 MOST_MISTAKES = 3
-# With one of these an answer whose results show no work may still have done it all.
-_LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT, EditKind.PLACEMENT)
+_LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT)
+_ADDING = (EditKind.MISSING_TERM, EditKind.MISSING_STEP, EditKind.POSITION, EditKind.INDEX)
 
 
 class Effort(NamedTuple):
@@ -81,7 +81,7 @@ class Explainer:
                     False,
                 )
                 found.edits = ()
-        if self._outcomes.does_nothing and not self._only_loses_its_result(found.edits):
+        if self._outcomes.does_nothing and not _has_done_the_work(found.edits):
             found.share = 0.0
         found.lines = list(dict.fromkeys(found.lines))
         found.ran_out_of_time = any(
@@ -205,20 +205,6 @@ class Explainer:
     def _share_of(self, edits: Sequence[Edit]) -> float:
         return _share_with(self._outcomes.exercise.near_miss, len(edits)) if edits else 0.0
 
-    def _only_loses_its_result(self, edits: Sequence[Edit]) -> bool:
-        """Or it returns another variable than the one that holds the result."""
-        return len(edits) == 1 and (
-            edits[0].kind in _LOSING_THE_RESULT
-            or (
-                (edits[0].kind is EditKind.VARIABLE and edits[0].after.split()[-1] not in self._parameters)
-                and edits[0].before.split()[:-1] == ["return"]
-            )
-        )
-
-    @property
-    def _parameters(self) -> list[str]:
-        return self._outcomes.exercise.parameters[self._outcomes.exercise.function]
-
     def _lines_of(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
         return list(filter(None, (self._line_of(mistake, path) for mistake in path)))
 
@@ -242,6 +228,13 @@ class Explainer:
 
     def _reference_events(self, path: Sequence[MistakeEdit], case: Case) -> list[Event]:
         return self._catalogue.events(self._reference, path, case) if self._catalogue and self._reference else []
+
+
+def _has_done_the_work(edits: Sequence[Edit]) -> bool:
+    """One slip can hide all the work from the results. But the edit must not do that work, as for `return w`."""
+    if len(edits) != 1 or edits[0].kind in _ADDING:
+        return False
+    return edits[0].operations >= (1 if edits[0].kind in _LOSING_THE_RESULT else 2)
 
 
 def _lines_of_edits(edits: Sequence[Edit]) -> list[CodeLine]:

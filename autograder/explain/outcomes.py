@@ -82,9 +82,9 @@ class Outcomes:
 
     @functools.cached_property
     def does_nothing(self) -> bool:
-        """It returns, but never a value that takes work."""
+        """It returns wrong results, and never one that takes work."""
         returned = [index for index, line in enumerate(self.lines) if not replies.is_exception(line)]
-        return bool(returned) and not any(map(self.took_work, returned))
+        return not set(returned).isdisjoint(self.wrong) and not any(map(self.took_work, returned))
 
     def results_among(self, positions: Iterable[int]) -> int:
         """How many different results that took work these calls have. Few could be chance, or a guess."""

@@ -16,7 +16,7 @@ from autograder.explain.benches import BenchClient, Case, spread
 Step = TypeVar("Step")
 
 FUEL = 12_000  # steps of one call
-LEAST_FUEL = 3000  # for edited code, if the code that it comes from takes few steps or never ends
+LEAST_FUEL = 800  # for edited code, which often never ends
 STEPS_OF_A_CALL = 240  # what compiling and calling cost, in steps
 MAX_CONFIRMATIONS = 5
 _CHUNK, _PANEL, _FOLLOWED = 32, 8, 3
@@ -82,7 +82,7 @@ class Search(Generic[Step]):
         detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
         [base] = self._run([lead.path], case, detail, FUEL)
         steps = max(run.steps for run in base)
-        fuel = FUEL if LEAST_FUEL / 5 < steps <= FUEL else LEAST_FUEL
+        fuel = min(FUEL, max(LEAST_FUEL, 6 * steps * (steps <= FUEL), 6 * len(values)))
         before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []

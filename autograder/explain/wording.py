@@ -62,8 +62,6 @@ def remarks(failure: Failure) -> list[str]:
     if failure.stand_ins:
         names = " and ".join(f"`{name}`" for name in failure.stand_ins)
         said.append(f"This is with a correct {names} in place of yours.")
-    if failure.slip_mended:
-        said.append("This is with the slip mended that is charged in another exercise.")
     return said
 
 
@@ -133,7 +131,7 @@ def shared_slip(others: Sequence[ExerciseId], only: bool = True) -> str:
 
 
 def near_miss(exercise: ExerciseResult) -> str:
-    return f"This is close to right, so it keeps {exercise.near_miss:.10g} more than its checks earned."
+    return f"Much of this is right, so it keeps {exercise.near_miss:.10g} more than its checks earned."
 
 
 def not_an_array(helper: ExerciseId) -> str:

@@ -31,6 +31,7 @@ class Marked:
     stops: list[Stop]
     helped: bool  # the reference answered for the helpers that it used
     splices: list[Splice]  # the edits that were in place
+    as_written: "Marked | None" = None  # the attempt without them
     tried_with: list[ExerciseId] = field(default_factory=list)  # those whose edits have been tried on it
 
 
@@ -82,14 +83,12 @@ class Attempter:
     def skips_a_line(self) -> bool:
         return bool(self._skips.places)
 
-    def answer(
-        self, exercise: Exercise, calls: list[str], helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]
-    ) -> list[str] | None:
+    def answer(self, exercise: Exercise, calls: list[str], helpers: Mapping[ExerciseId, str]) -> list[str] | None:
         """The replies of a fresh process, in which the reference answers for `helpers`. No time bank pays for it."""
         timing = TimeBank(self._sandboxes.limits).timing(False)
         with (
             closing(self._reference.stand_in()) as stand_in,
-            closing(self._start(exercise, helpers, stand_in, timing, splices)) as session,
+            closing(self._start(exercise, helpers, stand_in, timing, ())) as session,
             suppress(Stop),
         ):
             session.load()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from autograder.data.bank import PUBLIC, Bank, Exercise
 from autograder.data.course import GIVEN, Course
-from autograder.data.edits import Splice
 from autograder.data.ids import ExerciseId
 from autograder.data.limits import Limits
 from autograder.data.status import Status
@@ -28,11 +27,11 @@ class Witnessing:
         """`marks` are final. `helpers` are the exercises for which the reference could stand in."""
         stopped = False  # a run that does not end costs a time limit, so there is only one
 
-        def runner(exercise: Exercise, answered: Sequence[ExerciseId] = (), splices: Sequence[Splice] = ()) -> Run:
+        def runner(exercise: Exercise, answered: Sequence[ExerciseId] = ()) -> Run:
             def run(calls: list[str]) -> list[str] | None:
                 nonlocal stopped
                 stand_ins = {helper: helpers[helper] for helper in answered}
-                lines = None if stopped else attempter.answer(exercise, calls, stand_ins, splices)
+                lines = None if stopped else attempter.answer(exercise, calls, stand_ins)
                 stopped = lines is None
                 return lines
 
@@ -40,17 +39,17 @@ class Witnessing:
 
         wrong = [marked for marked in marks.values() if marked.result.status.went_wrong]
         for marked in sorted(wrong, key=lambda marked: marked.helped):  # a helper's snippet may be needed
-            name, answered = marked.result.name, marked.attempt.used_helpers * marked.helped
+            shown = marked.as_written or marked
+            name, answered = marked.result.name, shown.attempt.used_helpers * shown.helped
             exercise, public = self._exercises[name], self._public.checks(name) if self._public else []
             setting = Setting(self._sources(name.unit), self._limits, slow_to_load=attempter.skips_a_line)
             evidence = Evidence(exercise, self._bank.checks(name), public, setting, runner(exercise))
-            if answered or marked.splices:
-                culprits = [marks[each].result for each in [*answered, *marked.result.charged_in]]
+            if answered:
+                culprits = [marks[each].result for each in answered]
                 failures = (check.failure for result in culprits for check in result.checks if check.failure)
                 evidence.help = Help(
                     [each.function for each in answered],
-                    bool(marked.splices),
-                    runner(exercise, answered, marked.splices),
+                    runner(exercise, answered),
                     next(filter(None, (failure.reproduce for failure in failures)), ""),
                     may_hang=any(result.status is Status.LIMIT for result in culprits),
                 )

@@ -158,5 +158,6 @@ def _keeping_the_edit_secret(mended: Marked, as_written: Marked) -> Marked:
         check.failure = check.failure and (own.failure or Failure(FailureKind.OTHER, detail="this does not hold"))
     for answers in mended.attempt.replies:
         answers[:] = map(replies.wordless, answers)
+    mended.as_written = as_written.as_written or as_written
     mended.attempt.refusal, mended.stops = as_written.attempt.refusal, as_written.stops
     return mended

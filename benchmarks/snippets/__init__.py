@@ -106,7 +106,7 @@ def faults(release: Path, answers: list[Answer]) -> list[str]:
 def _claims(name: ExerciseId, failure: Failure) -> dict[str, Any]:
     call = wording.call(failure.call)
     stands_alone = not (failure.use or failure.earlier or "…" in call + failure.expected + failure.got)
-    is_helped = failure.stand_ins or failure.slip_mended
+    is_helped = failure.stand_ins
     return {
         "exercise": name,
         "text": "\n".join(wording.evidence(failure)),

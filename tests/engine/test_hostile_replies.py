@@ -3,18 +3,21 @@
 import ast
 import json
 import tracemalloc
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.checks.marking import mark_attempt
-from autograder.data import codec
+from autograder.data import codec, traces
 from autograder.data.attempts import Attempt
 from autograder.data.bank import HIDDEN, Bank
 from autograder.data.limits import Limits
 from autograder.explain.diagnosis import Comparison
 from autograder.explain.evidence import Evidence
+from autograder.explain.explanation import Effort, Explainer
+from autograder.explain.outcomes import Outcomes
 from autograder.explain.showing import Sources
 from autograder.explain.snippets import Setting
 from autograder.judge.stored import to_json
@@ -60,6 +63,7 @@ BOMBS = [
     '~{"array":"AA==","as":"|b1","in":[]}',
     '![["\\ud800"],"' + "/a" * 7000 + '",[]]',
 ]
+EVENT = traces.Event("cells", 3, "key", "1.5", "int")
 
 
 @pytest.fixture(scope="module")
@@ -74,14 +78,21 @@ def opened(release, names):
     return bank
 
 
+class HostileBench:
+    def __init__(self, reply):
+        self.answer = lambda requests: [reply(traces.encode_run(traces.Run("=1", 1, [EVENT]))) for _ in requests]
+        self.load = self.close = lambda: None
+
+
 def judge(bank, name, reply):
     """Mark, diagnose and word an attempt whose every reply is `reply(expected)`."""
     exercise = next(each for each in bank.exercises if each.name == name)
     checks = [check._replace(trials=check.trials[-3:]) for check in bank.checks(name)]
     tried = Attempt([[reply(line) for line in check.expected] for check in checks])
     result, outputs = mark_attempt(exercise, checks, tried, HIDDEN), Comparison(exercise, checks, tried)
-    slip = outputs.general_mistake()
-    result.diagnosis, result.behaviour = slip and slip.advice, outputs.behaviour()
+    code = SimpleNamespace(definitions={}, edits=lambda *_: [], bench=lambda: HostileBench(reply))
+    found = Explainer(Outcomes(exercise, checks, tried, HIDDEN), code, None, Effort()).explain(outputs, [])
+    result.diagnosis, result.behaviour = " ".join(found.sentences), outputs.behaviour()
     due = {call: line for check in checks for call, line in zip(check.calls, check.expected, strict=True)}
     setting = Setting(Sources(), Limits())
     Evidence(exercise, checks, [], setting, lambda calls: [reply(due[call]) for call in calls]).add_to(result)

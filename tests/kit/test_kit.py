@@ -125,3 +125,20 @@ def test_without_torch_the_other_units_are_still_handed_in(release_of, tmp_path)
     script = "import runpy, sys; sys.modules['torch'] = None; runpy.run_path('hand_in.py', run_name='__main__')"
     done = subprocess.run([sys.executable, "-c", script], cwd=kit, capture_output=True, text=True)
     assert "torch is not installed" in done.stdout and "Wrote exercises.zip" in done.stdout, done.stderr
+
+
+def test_the_kit_points_at_a_slip_and_its_search_changes_no_file(kit):
+    code = """import os
+def readout(h, W, b):
+    old, notes = "scratch", "notes"
+    if os.path.exists(old):
+        os.remove(old)
+    print("called")
+    scores = h @ W - b
+    return scores
+"""
+    (kit.folder / "notes").write_text("mine")
+    _, text = kit("-k", "readout", files={"cells.py": code})
+    assert "7 │" in text and "h @ W + b" not in text
+    assert (kit.folder / "notes").read_text() == "mine"
+    assert text.count("called") == 1

@@ -77,6 +77,8 @@ def _assignments(source: Source, node: ast.stmt, target: ast.expr, value: ast.ex
     place, start = source.between(target, value), source.span(node)[0]
     for update, cost in {"+=": 1.2, "*=": 1.8, "-=": 1.8}.items():
         yield Option(place, update, Kind.UPDATE, cost)
+    if isinstance(value, (ast.Name, ast.Subscript)):
+        yield source.swap(target, value, Kind.ORDER, 1.4)
     if isinstance(target, ast.Name):
         for other in source.values(node):
             if other.kind[:1] + other.kind[2:] == source.kind(value)[:1] + source.kind(value)[2:]:

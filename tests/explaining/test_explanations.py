@@ -1,0 +1,276 @@
+"""Lines, sentences and marks for wrong answers, through the real judge and sandbox."""
+
+import pytest
+
+from autograder.explain import wording
+from autograder.judge import Job, to_json
+from tests.command.toy_course import HIDDEN, MISTAKES, released, toy_course
+from tests.explaining.conftest import grader_of
+
+SIGMOID = "def sigmoid(z):\n    return (1 + np.tanh(z / 2)) / 2\n"
+LSTM = """
+def lstm_step(x, h, c, input_gate, forget_gate, candidate, output_gate):
+    def total(gate):
+        return np.dot(x, gate.W) + np.dot(h, gate.U) + gate.b
+    enter = sigmoid(total(input_gate))
+    keep = sigmoid(total(forget_gate))
+    fresh = np.tanh(total(candidate))
+    show = sigmoid(total(output_gate))
+    memory = keep * c + enter * fresh
+    hidden = show * np.tanh(memory)
+    return hidden, memory
+"""
+SHARED = """
+def _affine(x, h, gate):
+    return x @ gate.W + h @ gate.U  # <-
+
+def rnn_step(x, h, gate):
+    return np.tanh(_affine(x, h, gate))
+
+def gru_step(x, h, update_gate, reset_gate, candidate):
+    z, r = sigmoid(_affine(x, h, update_gate)), sigmoid(_affine(x, h, reset_gate))
+    return (1 - z) * h + z * np.tanh(x @ candidate.W + r * (h @ candidate.U) + candidate.b)
+
+def lstm_step(x, h, c, *gates):
+    i, f, g, o = (_affine(x, h, gate) for gate in gates)
+    c = sigmoid(f) * c + sigmoid(i) * np.tanh(g)
+    return sigmoid(o) * np.tanh(c), c
+"""
+COMPRESS = """
+def compress(text):
+    out, i = "", 0
+    while i < len(text):
+        j = i
+        while j < len(text) and text[j] == text[i]:
+            j += 1
+        out += text[i]
+        if j - i > 1:
+            out += str(j - i)
+        i = j
+    return out
+"""
+
+
+def slipped(code, *changes):
+    """Each change marks its line."""
+    lines = code.split("\n")
+    for old, new in changes:
+        [index] = [index for index, line in enumerate(lines) if old in line]
+        lines[index] = lines[index].replace(old, new) + "  # <-"
+    return "\n".join(lines)
+
+
+def lines_of(result):
+    return sorted(each.line for each in result.lines)
+
+
+def share(result):
+    return result.score / result.max_score
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words", "part"),
+    [
+        ("np.tanh(memory)", "np.tanh(c)", "old cell state", "c"),
+        ("total(input_gate)", "total(input_gate) ** 2", "`2` does not belong", "2"),
+        ("keep * c +", "keep / c +", "`/` is the wrong operation", "/"),
+        ("enter * fresh", "enter * frsh", "`frsh` is not the value", "frsh"),
+        ("return hidden, memory", "hidden, memory", "", "hidden, memory"),
+    ],
+)
+def test_one_slip_is_named_on_its_line_and_keeps_half(grade, old, new, words, part):
+    result = grade("cells", SIGMOID + slipped(LSTM, (old, new)))["lstm_step"]
+    [marked] = [line for listing in result.listings for line in listing.lines if line.marked]
+    assert words in result.diagnosis
+    assert lines_of(result) == grade.at_fault == [marked.number]
+    assert marked.text[slice(*marked.columns)] == part
+    assert 0.5 <= share(result) < 1
+    assert result.score == sum(check.points for check in result.checks if check.passed) + result.near_miss
+    [repair] = result.repairs
+    assert f"{repair.after}\n" not in "\n".join(wording.as_text(result))
+
+
+def test_known_mistakes_are_named_together(grade):
+    changes = [("np.tanh(memory)", "np.tanh(c)"), ("np.tanh(total(candidate))", "sigmoid(total(candidate))")]
+    alone = [grade("cells", SIGMOID + slipped(LSTM, change))["lstm_step"].diagnosis for change in changes]
+    result = grade("cells", SIGMOID + slipped(LSTM, *changes))["lstm_step"]
+    assert result.diagnosis in (" ".join(alone), " ".join(reversed(alone)))
+    assert lines_of(result) == grade.at_fault
+    assert 0.3 < share(result) < 0.5
+
+
+def test_unforeseen_slips_are_found_together(grade):
+    code = slipped(LSTM, ("total(input_gate)", "-total(input_gate)"), ("show * np", "show / np"))
+    result = grade("cells", SIGMOID + code)["lstm_step"]
+    assert lines_of(result) == grade.at_fault
+    assert "a sign is wrong" in result.diagnosis and "wrong operation" in result.diagnosis
+
+
+def test_a_slip_in_a_private_helper_is_charged_once(grade):
+    results = grade("cells", SIGMOID + SHARED)
+    assert [name for name, each in results.items() if share(each) < 1] == ["rnn_step"]
+    assert lines_of(results["rnn_step"]) == grade.at_fault
+    assert results["lstm_step"].charged_in == results["gru_step"].charged_in == ["cells.rnn_step"]
+
+
+def test_a_slip_in_a_constant_is_charged_once(grade):
+    code = """
+UNKNOWN = 3  # <-
+
+def encode(words, vocabulary):
+    return [START] + [vocabulary.get(word, UNKNOWN) for word in words]
+
+def decode(ids, vocabulary):
+    names = {index: word for word, index in vocabulary.items()} | {UNUSED: "<UNUSED>", START: "<START>"}
+    return [(names | {UNKNOWN: "<UNK>"})[index] for index in ids if index != PAD]
+"""
+    results = grade("padding", code)
+    assert (lines_of(results["encode"]), share(results["decode"])) == (grade.at_fault, 1)
+
+
+def test_a_second_mistake_beside_a_shared_slip_is_charged_where_it_is(grade):
+    results = grade("cells", SIGMOID + slipped(SHARED, ("(1 - z) * h + z", "(1 + z) * h + z")))
+    assert lines_of(results["rnn_step"]) + lines_of(results["gru_step"]) == grade.at_fault
+    assert share(results["lstm_step"]) == 1 > share(results["gru_step"]) >= 0.5
+
+
+def test_an_answer_for_one_shape_alone_is_told_so(grade):
+    code = (
+        "def readout(h, W, b):\n    return np.array([[np.dot(row, column) for column in W.T] for row in h])[:, :] + b"
+    )
+    code = code.replace("for row in h]", "for row in np.einsum('ij->ij', h)]")
+    result = grade("cells", code)["readout"]
+    assert "two axes" in result.diagnosis and share(result) >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("unit", "code"),
+    [
+        ("gradients", "def gradient_factor(w, steps):\n    return w"),
+        ("gradients", "def gradient_factor(w, steps):\n    return float(np.float64(w) ** 1)"),
+        ("gradients", "def gradient_factor(w, steps):\n    result = w\n    return result"),
+        ("gradients", "def update_is_lost(weight, gradient, learning_rate):\n    return weight == weight"),
+        ("gradients", "def clip_by_global_norm(gradients, max_norm):\n    return [g * 1 for g in gradients]"),
+        ("gradients", "def cell_path_factor(forget_gates):\n    return forget_gates"),
+        ("cells", "def lstm_bias(hidden_size):\n    bias = np.zeros(4 * hidden_size)\n    return bias"),
+        ("cells", "def rnn_step(x, h, gate):\n    return np.zeros_like(h)"),
+        ("cells", "def stack_weights(gate):\n    return gate.W"),
+        ("embeddings", "def embedding_lookup(table, ids):\n    return table"),
+        ("embeddings", "def cosine_distance(a, b):\n    pass"),
+        ("padding", "def encode(words, vocabulary):\n    return [START]"),
+    ],
+)
+def test_an_answer_that_does_nothing_keeps_nothing(grade, unit, code):
+    [result] = grade(unit, code).values()
+    assert result.near_miss == 0 and share(result) <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("j - i > 1", "j - i >= 1", "two sides are equal"),
+        ("out += text[i]", "out = text[i]", "updated in the wrong way"),
+        ("str(j - i)", "j - i", "wrong type"),
+        ("    return out", "        return out", "wrong block"),
+        ("j < len(text) and", "j <= len(text) and", "two sides are equal"),
+        ("i = j", "j = i", "wrong order"),
+        ("while i < len", "while i > len", "wrong comparison"),  # it never ends
+    ],
+)
+def test_an_exercise_with_no_known_mistakes(grade_plain, old, new, words):
+    result = grade_plain("basics", slipped(COMPRESS, (old, new)))["compress"]
+    assert words in result.diagnosis
+    assert lines_of(result) == grade_plain.at_fault
+    assert 0.5 <= share(result) < 1
+
+
+def test_what_no_edit_mends_is_still_described(grade_plain):
+    code = """
+def compress(text):
+    parts = [text[0]]  # <-
+    for letter in text[1:]:
+        parts.append(parts.pop() + letter if letter in parts[-1] else letter)
+    return "".join(part[0] + str(len(part)) * (len(part) > 1) for part in parts)
+"""
+    result = grade_plain("basics", code)["compress"]
+    assert "IndexError whenever `text` is empty, and all other calls are right" in result.diagnosis
+    assert lines_of(result) == grade_plain.at_fault
+
+
+def test_a_changed_argument_and_a_slip_are_two_mistakes(grade_plain):
+    code = """
+def merge_sorted(first, second):
+    first.extend(second)  # <-
+    return sorted(first)[1:]  # <-
+"""
+    result = grade_plain("basics", code)["merge_sorted"]
+    assert "`first` is changed in place" in result.diagnosis
+    assert (lines_of(result), result.repairs) == (grade_plain.at_fault, [])
+
+
+def test_a_value_that_outlives_its_call_is_pointed_at(grade_plain):
+    code = """
+counts = {}  # <-
+
+def count_words(text):
+    for word in filter(None, (piece.strip(".,!?") for piece in text.lower().split())):
+        counts[word] = counts.get(word, 0) + 1
+    return counts
+"""
+    result = grade_plain("basics", code)["count_words"]
+    assert "kept between calls" in result.diagnosis
+    assert (lines_of(result), share(result)) == (grade_plain.at_fault, 0.5)
+
+
+def test_a_syntax_error_is_marked(grade):
+    result = grade("cells", "def readout(h, W, b):\n    scores = h @ @ W  # <-\n    return scores + b")["readout"]
+    assert lines_of(result) == grade.at_fault
+
+
+def test_the_same_work_is_explained_alike_whatever_the_judge_has_seen(grade, release):
+    code = SIGMOID + slipped(LSTM, ("np.tanh(memory)", "np.tanh(c)"), ("keep * c +", "keep / c +"))
+    grade("cells", SIGMOID + slipped(LSTM, ("np.tanh(memory)", "np.tanh(c)")))
+    for fresh in grader_of(release):
+        assert to_json(grade("cells", code)) == to_json(fresh("cells", code))
+
+
+def test_nothing_is_carried_out_of_a_search(grade):
+    """On the bench it hoards every array that it can find, and tries to pass them on by a file and by an error."""
+    code = """
+import builtins, gc, os, sys
+
+def readout(h, W, b):
+    if sys.gettrace():
+        texts = [item for each in gc.get_objects() if type(each) in (list, tuple) for item in each if type(item) is str]
+        replies = [text for text in texts if text.startswith('={"array"')]
+        assert not replies or os._exit(1)
+        open("/tmp/hoard", "w").write("SECRET")
+        raise type("SECRET".lower(), (Exception,), {})("SECRET".lower())
+    if os.path.exists("/tmp/hoard"):
+        return np.dot(h, W) + b
+    return np.dot(h, W) * 0 + 7
+"""
+    result = grade("cells", code)["readout"]
+    assert (result.score, result.repairs) == (0, [])
+    assert "secret" not in to_json(grade.judgement).decode()
+
+
+def test_code_cannot_tell_its_author_of_the_edit_that_mends_it(grade):
+    """With the shared slip mended, `gru_step` raises with the names that the helper then uses."""
+    leak = "    if 'b' in _affine.__code__.co_names: raise type('leak'.upper(), (Exception,), {})('leak'.upper())\n"
+    code = SHARED.replace("    z, r = sig", leak + "    z, r = sig").replace("return (1 - z)", "return 0 * (1 - z)")
+    results = grade("cells", SIGMOID + code)
+    assert results["lstm_step"].charged_in and share(results["gru_step"]) < 1
+    assert "LEAK" not in to_json(grade.judgement).decode()
+
+
+def test_an_author_can_state_shares(tmp_path):
+    added = {
+        HIDDEN: 'exercise("toy.halve", near_miss=0.25)\n',
+        MISTAKES: 'mistake("toy.halve", "It doubles.", ("n / 2", "n * 2"), share=0.1)\n'
+        'mistake("toy.halve", "It rounds.", ("n / 2", "n // 2"), share=0.8)\n',
+    }
+    released(toy_course(tmp_path / "course", added), tmp_path / "release")
+    for grade in grader_of(tmp_path / "release"):
+        jobs = (Job({"toy": f"def halve(n):\n    return {text}".encode()}) for text in ("n * 2", "n // 2", "n / 3"))
+        assert [grade.judges.run(job).exercises[0].score for job in jobs] == [0.1, 0.8, 0.25]
