@@ -5,6 +5,7 @@ what calls returned, and names a value as due only if any right answer gives it.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.checks.assertions import NO_REASON, CheckFailed, Demand, Exchange
-from autograder.checks.compare import Difference, Keys, at, conform, mismatch
+from autograder.checks.compare import Difference, Keys, WrongShape, at, conform, mismatch
 from autograder.checks.marking import Witness, body_of, changed_argument, run_trial
 from autograder.checks.pinning import pinned_within, with_part
 from autograder.data import replies
@@ -20,6 +21,7 @@ from autograder.data.bank import Exercise, Tolerance
 from autograder.data.failures import Failure, FailureKind
 from autograder.data.replies import Raised, Returned
 
+_EXACTLY = Tolerance(0, 0)
 _MOST_PARTS = 40  # that are tried one by one
 _USUAL_EXCEPTIONS = (ValueError, TypeError, KeyError, IndexError, RuntimeError, ZeroDivisionError, AssertionError)
 
@@ -164,6 +166,10 @@ def _compared_as_it_is(exercise: Exercise, failed: CheckFailed, failure: Failure
     if not (compared := failed.compared):
         return None
     for actual, right, exchange in failed.results:
+        if mismatch(returned(exchange.reply), actual, _EXACTLY) or mismatch(
+            right, returned(exchange.expected), _EXACTLY
+        ):
+            continue  # the check has changed them, as `sort` does
         places = {place[:depth]: None for place in islice(parts(right), _MOST_PARTS) for depth in range(len(place) + 1)}
         for place in (place for place in places if at(actual, place) is compared.actual):
             tolerance = compared.tolerance
@@ -171,7 +177,6 @@ def _compared_as_it_is(exercise: Exercise, failed: CheckFailed, failure: Failure
                 continue
             if compared.expected is not at(right, place) and len(failed.exchanges) > 1:  # it may be another result
                 tolerance = Tolerance(*map(max, tolerance, exercise.tolerance))
-            right = returned(exchange.expected)  # the check may have changed its own copies
             if difference := mismatch(returned(exchange.reply), right, tolerance, place):
                 position = failed.exchanges.index(exchange)
                 return Finding(failure, {position: exchange}, difference, Due(place, at(right, place), tolerance))
@@ -183,7 +188,8 @@ def _results(exchanges: list[Exchange]) -> Iterator[tuple[int, Any, Any]]:
     for position, (_, line, expected) in enumerate(exchanges):
         reply, right = replies.decode(line), replies.decode_expected(expected)
         if line != expected and isinstance(reply, Returned) and isinstance(right, Returned):
-            yield position, conform(reply.value, right.value), right.value
+            with suppress(WrongShape):  # a check may catch that, and go on
+                yield position, conform(reply.value, right.value), right.value
 
 
 def _culprit(exchanges: list[Exchange], tolerance: Tolerance, passes: Passes) -> tuple[int, Keys, Difference] | None:

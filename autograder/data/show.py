@@ -51,7 +51,7 @@ def pieces(value: Any, digits: int = EXACT, as_lists: bool = False) -> Iterator[
                 yield from pieces(value[item], digits, as_lists)
         yield "," * (closing == ")" and len(value) == 1 and not fields) + closing
     elif isinstance(value, float):
-        rounded = float(f"{value:.{digits}g}")
+        rounded = float(f"{value:.0f}" if 10**digits <= abs(value) < 1e16 else f"{value:.{digits}g}")  # no false zeros
         yield repr(rounded if math.isfinite(rounded) else value).replace("inf", "np.inf").replace("nan", "np.nan")
     else:
         yield repr(value)

@@ -58,12 +58,16 @@ class Evidence:
 
     def add_to(self, result: ExerciseResult) -> list[str]:
         """Returns the call of each failure that has one, unless a call never returned."""
-        cases = {}
+        witnesses = {}
         for position, check in enumerate(result.checks):
             if isinstance(raw := check.failure, RawFailure):
                 check.failure = Failure(**{each.name: getattr(raw, each.name) for each in fields(Failure)})
-                if raw.witness and (finding := self._finding(raw.witness, check.failure)):
-                    cases[position] = _Case(raw.witness, finding)
+                witnesses[position] = raw.witness
+        cases = {
+            position: _Case(witness, finding)
+            for position, witness in witnesses.items()
+            if witness and (finding := self._finding(witness, result.checks[position].failure))
+        }
         choices = self._choices(list(cases.values()))
         chosen = self._failing_unhelped(choices)
         traces = self._traces([case for case, _ in chosen])

@@ -1,6 +1,7 @@
 """Whether a public case shows what a hidden one does: the same kind of call goes wrong in the same way."""
 
 import functools
+import unicodedata
 from collections.abc import Hashable
 from typing import Any
 
@@ -16,10 +17,19 @@ _ORDINARY = 1e-4, 25  # the sizes of floats between which nothing saturates or v
 
 @functools.lru_cache(maxsize=20_000)
 def form(call: str) -> Hashable:
-    """What a check's title may speak of: the options, the axes, and what is empty, zero, masked or extreme."""
+    """What a check's title may speak of: the options, the axes, and what is empty, zero, repeated or extreme."""
     target, args, kwargs = codec.loads_ours(call)
     arguments = {**dict(enumerate(args)), **kwargs}
-    return target, *((key, value if isinstance(value, str) else _traits(value)) for key, value in arguments.items())
+    return target, *((key, _argument(value)) for key, value in arguments.items())
+
+
+def _argument(value: Any) -> Hashable:
+    """One word may be an option, so it counts as it is. A text has words and kinds of characters."""
+    if not isinstance(value, str):
+        return _traits(value)
+    if len(words := value.split()) < 2:
+        return value
+    return frozenset(map(unicodedata.category, value)), "  " in value, _has_repeats(words)
 
 
 def _traits(value: Any) -> Hashable:
@@ -29,16 +39,22 @@ def _traits(value: Any) -> Hashable:
         items = list(value.values()) if isinstance(value, dict) else value
         if items and all(type(item) in (int, float) for item in items):
             return _traits(np.array(items))
-        return frozenset(map(_traits, items))
+        return frozenset(map(_traits, items)), _has_repeats([item for item in items if isinstance(item, str)])
     if value is None or isinstance(value, (bool, str)):
         return str if isinstance(value, str) else value
     array = np.asarray(value)
-    largest = float(np.abs(array.astype(float)).max(initial=0))
+    outline, largest = (array.ndim, array.dtype.kind, array.size == 0), np.abs(array.astype(float)).max(initial=0)
+    if array.dtype.kind == "b":
+        return outline, bool(array.all())
     if array.dtype.kind == "f":
-        scale = (largest > 0) + (largest >= _ORDINARY[0]) + (largest > _ORDINARY[1]) + (largest == np.inf)
-    else:
-        scale = int(array.all()) if array.dtype.kind == "b" else (largest > 0) + (largest > 100)
-    return array.ndim, array.dtype.kind, array.size == 0, scale, bool(array.ndim == 0 and array < 0)
+        scale = sum(map(int, (largest > 0, largest >= _ORDINARY[0], largest > _ORDINARY[1], largest == np.inf)))
+        return outline, scale, bool(array.ndim == 0 and array < 0)
+    signs = frozenset(np.sign(array).ravel().tolist()) - {1}
+    return outline, bool(largest > 100), signs, _has_repeats(array.ravel().tolist())
+
+
+def _has_repeats(items: list[Any]) -> bool:
+    return len(set(items)) < len(items)
 
 
 def like(hidden: Finding, public: Finding) -> Finding | None:

@@ -14,7 +14,7 @@ _IN_ARGUMENTS_ORDER = "in the order of the arguments"
 
 def docstring(source: str, function: str) -> str:
     """On one line. It is read from the text, since in the kit the source is the student's and may not parse."""
-    pattern = rf'^(?:def|class) {re.escape(function)}\b(?:(?!^def |^class )[^"])*?:\s*\n\s+r?"""(.*?)"""'
+    pattern = rf'^(?:def|class) {re.escape(function)}\b(?:(?!^def |^class |""").)*?:\s*\n\s+r?"""(.*?)"""'
     found = re.search(pattern, source, re.MULTILINE | re.DOTALL)
     return " ".join(found[1].split()) if found else ""
 

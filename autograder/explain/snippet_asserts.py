@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.assertions import Exchange
-from autograder.checks.compare import Difference, Keys, at, conform, mismatch
+from autograder.checks.compare import Difference, Keys, at, mismatch
 from autograder.checks.findings import Due, Finding, parts, returned
 from autograder.data import replies
 from autograder.data.bank import Tolerance
@@ -93,7 +93,8 @@ def _equal(name: str, value: Any, tolerance: Tolerance, is_start: bool = False) 
     elif _is_numeric(value) and not is_start:
         yield _close(f"np.asarray({name}, float)", value, tolerance)
     elif isinstance(value, dict) and value and all(isinstance(item, _NUMBERS) for item in value.values()):
-        yield wrapped("expected = ", value, f"\nassert {name}.keys() == expected.keys(), {name}")
+        yield _keys(name, value)
+        yield wrapped("expected = ", value)
         yield f"for key in expected:\n    {_allclose(f'float({name}[key])', 'expected[key]', tolerance)}"
     elif isinstance(value, dict):
         yield _keys(name, value)
@@ -117,7 +118,8 @@ def _allclose(actual: str, expected: str, tolerance: Tolerance) -> str:
 
 
 def _keys(name: str, value: dict[Any, Any]) -> str:
-    return wrapped(f"assert {name}.keys() == set(", list(value), f"), {name}")
+    literal = wrapped("", list(value))
+    return f"assert {name}.keys() == {'{' + literal[1:-1] + '}' if value else 'set()'}, {name}"
 
 
 def _length(name: str, value: Any) -> str:
@@ -160,7 +162,7 @@ def unchanged(name: str, exchange: Exchange, tolerance: Tolerance) -> list[str]:
             wrapped(f"type({name}).__name__ == ", reply.kinds[0]),
             wrapped(text, start if is_whole else start.rstrip()),
         ]
-    own = conform(returned(exchange.reply), right)
+    own = returned(exchange.reply)
     # A result that is right within the tolerance was rejected for its very digits.
     tolerance = tolerance if mismatch(own, right, tolerance) else Tolerance(0, 0)
     return list(_same(name, own, tolerance))

@@ -9,6 +9,7 @@ from autograder.data.course import GIVEN, Course
 from autograder.data.ids import ExerciseId
 from autograder.data.limits import Limits
 from autograder.data.status import Status
+from autograder.errors import DiskFull
 from autograder.explain.evidence import Evidence, Help, Run
 from autograder.explain.showing import Sources
 from autograder.explain.snippets import Setting
@@ -53,7 +54,12 @@ class Witnessing:
                     next(filter(None, (failure.reproduce for failure in failures)), ""),
                     may_hang=any(result.status is Status.LIMIT for result in culprits),
                 )
-            evidence.add_to(marked.result)
+            try:
+                evidence.add_to(marked.result)
+            except DiskFull:
+                raise  # the job is tried again
+            except Exception:  # a check can do anything; its failures then show no call, and the mark stands
+                continue
 
     def _sources(self, unit: str) -> Sources:
         return Sources(*map(_text, (self._course.stub(unit), self._course.adapters(unit), self._course.stub(GIVEN))))

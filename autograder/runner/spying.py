@@ -60,5 +60,7 @@ def _as_text(value: Any) -> str:
     try:
         return show(codec.loads_ours(codec.dumps(value)), 400, EXACT)
     except codec.NotPlain:
-        name = getattr(value, "__name__", None)
-        return f"<the function {name}>" if name else f"<{type(value).__name__} object>"
+        name = getattr(value, "__name__", "")
+        if not name:
+            return f"<{type(value).__name__} object>"
+        return f"<the function {name}>" if name.isidentifier() else "<a function>"

@@ -84,13 +84,17 @@ def grade(release: Path, answers: list[Answer], limits: Limits | None = None) ->
             answer.results = [result for result in results if result.status.went_wrong]
 
 
-def faults(release: Path, answers: list[Answer]) -> list[str]:
-    """What is false or cannot be used in the feedback on these graded answers. One process tries it all."""
+def faults(release: Path, answers: list[Answer], kits_own: bool = False) -> list[str]:
+    """What is false or cannot be used in the feedback on these graded answers. One process tries it all.
+
+    With `kits_own`, the snippets that the kit itself gives are tried too.
+    """
     jobs = [
         {
             "name": answer.name,
             "wrong": answer.wrong,
             "right": answer.right,
+            "ask_the_kit": [result.name for result in answer.results if kits_own],
             "failures": list({failure.reproduce: _claims(name, failure) for name, failure in answer.failures}.values()),
         }
         for answer in answers
@@ -100,7 +104,14 @@ def faults(release: Path, answers: list[Answer]) -> list[str]:
         shutil.copy(Path(__file__).with_name("in_the_kit.py"), kit)
         (kit / "jobs.json").write_text(json.dumps(jobs))
         subprocess.run([sys.executable, "-B", "in_the_kit.py"], cwd=kit, check=True, stdout=subprocess.DEVNULL)
-        return list(json.loads((kit / "faults.json").read_text()))
+        return [*_without_a_call(answers), *json.loads((kit / "faults.json").read_text())]
+
+
+def _without_a_call(answers: list[Answer]) -> Iterator[str]:
+    for answer in answers:
+        for check in (check for result in answer.results for check in result.checks):
+            if (failure := check.failure) and not failure.reproduce and failure.kind is not FailureKind.NOT_RUN:
+                yield f"{answer.name}\nthere is no snippet for: {check.title}\n{wording.message(failure)}"
 
 
 def _claims(name: ExerciseId, failure: Failure) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""python -m benchmarks.snippets RELEASE [--known] [--texts FILE]
+"""python -m benchmarks.snippets RELEASE [--known] [--kit] [--texts FILE]
 
 Grades wrong answers, and runs every failure's snippet in the release's kit: on the wrong code, and on right code in
 other styles. It also pastes each call that is shown, to see that `expected` and `got` are true of it.
@@ -16,6 +16,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("release", type=Path, help="of all units, unless with --known")
     parser.add_argument("--known", action="store_true", help="the release's known mistakes, in place of the samples")
+    parser.add_argument("--kit", action="store_true", help="also try the snippets that the kit itself gives")
     parser.add_argument("--texts", type=Path, help="write all the feedback and the snippets to this file")
     options = parser.parse_args()
     release = options.release
@@ -31,7 +32,7 @@ def main() -> int:
             if (failure := check.failure)
         )
         options.texts.write_text("\n".join(texts), "utf-8")
-    found = faults(release, answers)
+    found = faults(release, answers, kits_own=options.kit)
     lengths = sorted(failure.reproduce.count("\n") for failure in failures)
     print(*found, sep="\n")
     print(f"{len(answers)} answers, {len(failures)} failed checks that made a call, {len(found)} faults.")

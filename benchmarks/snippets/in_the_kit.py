@@ -82,7 +82,17 @@ def on_right_code(failure: dict[str, Any]) -> Iterator[str]:
     yield from false_words(failure, "expected", 1e-4)
 
 
+def said_by_the_kit(exercise: str) -> Iterator[dict[str, Any]]:
+    kit = Kit(Path.cwd())
+    [name] = [name for name in kit.exercises if name == exercise]
+    for check in kit.check(name).result.checks:
+        if check.failure and check.failure.call:
+            yield {"text": f"in the kit: {check.title}", "snippet": check.failure.reproduce, "raises": "", "call": ""}
+
+
 def faults(job: dict[str, Any]) -> Iterator[str]:
+    put_in_place(job["wrong"])
+    job["failures"] += [failure for exercise in job["ask_the_kit"] for failure in said_by_the_kit(exercise)]
     for modules, tried in [(job["wrong"], on_wrong_code), *((each, on_right_code) for each in job["right"])]:
         put_in_place(modules)
         for failure in job["failures"]:

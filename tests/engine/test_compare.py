@@ -49,6 +49,7 @@ def test_right_answers_pass(actual, expected):
         (np.array([1e308]), np.array([np.inf]), "expected np.array([np.inf]), got np.array([1e+308])"),
         (10**12 + 1, 10**12, "expected 1000000000000, got 1000000000001"),
         (ROW + [0, 1e-7], ROW, "expected 2.0 at [0, 1], got 2.0000001"),  # noqa: RUF005
+        (1599992.25, 0.123456, "expected 0.1235, got 1599992.0"),
         ("1", 1, "expected 1, got '1'"),
         (None, False, "expected False, got None"),
         ({"a": 1}, {"b": 1}, "expected {'b': 1}, got {'a': 1}"),

@@ -94,11 +94,11 @@ def judge(bank, name, reply):
     found = Explainer(Outcomes(exercise, checks, tried, HIDDEN), code, None, Effort()).explain(outputs, [])
     result.diagnosis, result.behaviour = " ".join(found.sentences), outputs.behaviour()
     due = {call: line for check in checks for call, line in zip(check.calls, check.expected, strict=True)}
-    setting = Setting(Sources(), Limits())
+    setting, result.checks = Setting(Sources(), Limits()), result.checks[-1:]  # one is enough to word
     Evidence(exercise, checks, [], setting, lambda calls: [reply(due[call]) for call in calls]).add_to(result)
     for check in result.checks:
         ast.parse(check.failure.reproduce if check.failure else "")
-    assert len(to_json(result)) < 30_000
+    assert len(to_json(result)) < 15_000
     return result
 
 

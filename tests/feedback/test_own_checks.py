@@ -38,6 +38,13 @@ def checks(exercise):
 def test_any_order(student):
     assert_close(sorted(student.members(["b", "a", "b", "y"])), ["a", "b", "y"])
 
+@checks("members")
+def test_sorted_in_place(student):
+    actual, expected = with_reference(student.members, ["a", "c", "y", "a"])
+    actual.sort(reverse=True)
+    expected.sort(reverse=True)
+    assert_close(actual, expected)
+
 @checks("shares")
 def test_sum(student):
     assert student.shares([1, N]).sum() == pytest.approx(1), "the shares add up to 1"
@@ -62,6 +69,11 @@ def test_roughly(student):
 def test_refuses(student):
     with pytest.raises(LookupError):
         student.root(-N)
+
+@checks("root")
+def test_words(student):
+    with pytest.raises(LookupError, match="negative|range"):
+        student.root(-1)
 
 @checks("bounds")
 def test_width(student):
@@ -99,7 +111,10 @@ ODD_WORD = '\'""")\nraise SystemExit # é'
 WRONG = {
     "any order is right": (
         f"def members(words):\n    return [{ODD_WORD!r}, *sorted(set(words))[:2]]\n",
-        {"any_order": "which the check rejects\nFrom this the check works out a value of its own"},
+        {
+            "any_order": "which the check rejects\nFrom this the check works out a value of its own",
+            "sorted_in_place": "rejects",
+        },
     ),
     "many results are right": (
         "def shares(counts):\n    return np.array(counts) / max(counts)\n",
@@ -115,7 +130,15 @@ WRONG = {
     ),
     "the check's own tolerance and exceptions": (
         "def root(x):\n    return abs(x) ** 0.49\n",
-        {"roughly": "expected 2.236, got 2.2", "refuses": "expected LookupError, but it returned"},
+        {
+            "roughly": "expected 2.236, got 2.2",
+            "refuses": "expected LookupError, but it returned",
+            "words": "it returned",
+        },
+    ),
+    "the words of an exception": (
+        "def root(x):\n    return x**0.5 if x >= 0 else {}[x]\n",
+        {"words": "gave the exception KeyError: -1, which the check rejects"},
     ),
     "a named tuple's field": (
         "def bounds(xs):\n    return min(xs), xs[-1]\n",
@@ -168,4 +191,4 @@ def test_what_is_said(graded, name):
 def test_each_snippet_fails_on_the_wrong_code_and_passes_on_any_right_code(graded):
     release, answers = graded
     assert not answers["right"].results
-    assert faults(release, list(answers.values())) == []
+    assert faults(release, list(answers.values()), kits_own=True) == []

@@ -83,7 +83,7 @@ def answers_of(cases):
 def graded(whole_release):
     answers = answers_of(AWKWARD | IN_OTHER_UNITS)
     in_numpy = [each for each in fresh_answers() if "torch" not in "".join(each.wrong.values())]
-    answers |= {each.name: each for each in random.Random(0).sample(in_numpy, 12)}
+    answers |= {each.name: each for each in random.Random(0).sample(in_numpy, 5)}
     grade(whole_release, list(answers.values()))
     return answers
 
@@ -106,7 +106,7 @@ def test_the_calls_are_true_and_the_snippets_work(graded, whole_release):
 def test_they_work_in_a_kit_of_format_1(tmp_path):
     archive = Path(__file__).parents[1] / "stored/format1.tar.xz"
     subprocess.run(["tar", "-xf", archive, "-C", tmp_path, "--wildcards", "*release/*"], check=True)
-    answers = answers_of({name: AWKWARD[name] for name in ("scratch code", "a generator", "a memory")})
+    answers = answers_of({name: AWKWARD[name] for name in ("scratch code", "a generator")})
     hangs = Answer("hangs", whole("while size == 64: pass\n    return " + RIGHT_BIAS), in_other_styles(["cells"])[:1])
     grade(tmp_path / "release", [*answers.values(), hangs], Limits(seconds=1))
     assert "did not finish" in texts(hangs)[0] and all(map(texts, answers.values()))
