@@ -16,7 +16,7 @@ from tests.support import edited, solved, write
 
 MODEL, QUESTION = "parameters-model_parameters", "parameters-question-1"
 RIGHT = solved(["parameters"])
-WRONG = edited(RIGHT, "parameters.model_parameters", first="raise KeyError")
+WRONG = edited(RIGHT, "parameters.model_parameters", whole="def model_parameters(*_, **__):\n    raise KeyError")
 LATER = "2030-01-02 10:00:00 UTC"
 
 
