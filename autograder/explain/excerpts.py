@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -27,6 +28,8 @@ _KINDS = {
 }
 _ANSI = {"keyword": "35", "defined": "1", "builtin": "36", "number": "36", "string": "32", "comment": "2"}
 _ANSI |= {FAULT: "1;31", MARGIN: "2"}
+# What Pygments reads the same way wherever it stands, outside a string.
+_WORD = re.compile(r"(#.*|\b(?:def|class) +\w+|[\w.]+(?:(?<=\d[eE])[+-]\d+)?)", re.DOTALL)
 
 
 class Piece(NamedTuple):
@@ -110,12 +113,22 @@ def _kind(token: Any) -> str:
 
 
 def _lexed(texts: tuple[str, ...]) -> list[Row]:
-    """Only a string runs on from one line to the next. Without one, each line is lexed once for a whole class."""
+    """Only a string runs on from one line to the next."""
     whole = "\n".join(texts)
     if '"""' not in whole and "'''" not in whole:
-        return [_tokens(text) for text in texts]
+        return list(map(_line, texts))
     kinds = (piece.kind for piece in _tokens(whole + "\n") for _ in piece.text)
     return [_joined(map(Piece, text + "\n", kinds), len(text)) for text in texts]
+
+
+def _line(text: str) -> Row:
+    """Pygments is slow, and a class's lines differ far more than their words do. So it reads each word once."""
+    if "'" in text or '"' in text or "import" in text:
+        return _tokens(text)
+    row: list[Piece] = []
+    for index, part in enumerate(_WORD.split(text)):
+        row += _tokens(part) if index % 2 and part not in ("match", "case") else [Piece(part)] * bool(part)
+    return row
 
 
 @functools.lru_cache(maxsize=20_000)

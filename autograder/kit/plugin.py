@@ -20,6 +20,10 @@ _KIT = pytest.StashKey[Kit]()
 _RUN = pytest.StashKey[dict[str, Verdict]]()
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--snippet", action="store_true", help="print Python that makes the first failure happen again")
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.stash[_KIT], config.stash[_RUN] = Kit(ROOT, debugger=True), {}
     if config.args_source == config.ArgsSource.INVOCATION_DIR:  # run from within exercises/, say
@@ -109,9 +113,10 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Gen
         noisy = [run[report.nodeid].result.name for report in ours if report.capstdout][:FAILURES_IN_FULL]
         printed = {} if watchdog.debugging.is_set() else {name: kit.printed(name) for name in noisy}
         complete, terminal = len(run) == len(kit.exercises), config.get_terminal_writer()
+        snippet = config.getoption("snippet", False)
         coloured = terminal.hasmarkup and terminal.code_highlight
         terminalreporter.write_line("")
-        for line in scoreboard(list(run.values()), kit.notes, complete, terminal.fullwidth, printed, coloured):
+        for line in scoreboard(list(run.values()), kit.notes, complete, terminal.fullwidth, printed, coloured, snippet):
             terminalreporter.write_line(
                 line.fit_for(sys.stdout.encoding, coloured), **({line.colour: True} if line.colour else {})
             )

@@ -51,8 +51,12 @@ def scoreboard(
     width: int = 100,
     printed: Mapping[ExerciseId, str] = {},
     highlighted: bool = False,
+    snippet: bool | None = None,
 ) -> Iterator[Line]:
-    """`complete` says that these are the verdicts on all of the kit's exercises."""
+    """`complete` says that these are the verdicts on all of the kit's exercises.
+
+    `snippet` says whether to print Python that repeats the first failure. It is None where that cannot be asked for.
+    """
     failing = [verdict for verdict in verdicts if verdict.result.status.went_wrong]
     for unit, group in itertools.groupby(verdicts, key=lambda verdict: verdict.result.name.unit):
         members = list(group)
@@ -65,8 +69,13 @@ def scoreboard(
                 in_full = verdict in failing[:FAILURES_IN_FULL]
                 yield from exercise_lines(verdict, width, in_full, printed.get(verdict.result.name, ""), highlighted)
     yield Line("")
-    if len(failing) == 1 and not complete:
-        yield from _snippet_lines(failing[0])
+    own = (wording.first_snippet(verdict.result) for verdict in failing if not verdict.fix_first)
+    if again := next(filter(None, own), None):
+        if snippet:
+            yield from (Line(f"{wording.SEE_IT_AGAIN}:"), Line(""))
+            yield from (Line(line, to_paste=True) for line in [*again, ""])
+        elif snippet is not None and not complete:
+            yield Line("For Python that makes it happen again, add --snippet")
     for note in notes:
         yield from _wrapped("Note: ", printable(note, 400), width, "yellow")
     if complete:
@@ -127,13 +136,6 @@ def _less_marked_frame(failure: Failure, result: ExerciseResult) -> Failure:
     shown = {CodeLine(each.file, line.number) for each in result.listings for line in each.lines if line.marked}
     is_shown = len(failure.frames) == 1 and CodeLine(failure.frames[0].file, failure.frames[0].line) in shown
     return replace(failure, frames=[]) if is_shown else failure
-
-
-def _snippet_lines(verdict: Verdict) -> Iterator[Line]:
-    if not verdict.fix_first and (snippet := wording.first_snippet(verdict.result)):
-        yield from (Line(f"{wording.SEE_IT_AGAIN}:"), Line(""))
-        yield from (Line(line, to_paste=True) for line in snippet)
-        yield Line("")
 
 
 def _tally(label: str, verdicts: list[Verdict]) -> Line:

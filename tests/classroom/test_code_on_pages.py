@@ -1,5 +1,6 @@
 """The student's code, the marked line and the edit, on the feedback page, in the report and on Gradescope."""
 
+import html
 import json
 import re
 from dataclasses import replace
@@ -14,7 +15,9 @@ from rnnlab.lms import gradescope_run
 from rnnlab.pages import render as pages
 from rnnlab.pages.mistakes import shared_failures
 from tests.classroom.listed import EDIT, HOSTILE, SNIPPET, WRONG_LINE, hostile, result, right, wrong
+from tests.classroom.samples import LAYER
 from tests.classroom.test_pages import PHONE, fits, show, tab, texts  # noqa: F401
+from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, write
 
 # ruff: noqa: F811
 
@@ -86,6 +89,18 @@ def test_the_edit_is_for_the_instructor_alone(show):
     assert texts(page, "#mistakes mark") == ["c", EDIT]
     page.click("summary:has-text('The code of ada')")
     assert texts(page, "#mistakes .defined") == ["lstm_step"]
+
+
+def test_a_real_edit_is_written_only_to_the_instructors_files(release_of, tmp_path):
+    write(tmp_path / "class/ada", edited(solved(["parameters"]), LAYER, " + biases", " - biases"))
+    rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out")
+    [repair] = lost(read_result(tmp_path / "out", "ada"))[LAYER]["repairs"]
+    files = {
+        name: html.unescape(re.sub("<[^>]*>", "", data.decode())) for name, data in snapshot(tmp_path / "out").items()
+    }
+    assert repair["before"] in files["feedback/ada.html"]
+    holders = {name.partition("/")[0] for name, text in files.items() if repair["after"] in text}
+    assert holders == {"report.html", "results", "versions"}
 
 
 def test_the_numbers_of_a_near_miss_add_up(show):

@@ -12,12 +12,13 @@ from autograder.explain import excerpts
 from autograder.kit.checking import Verdict
 from autograder.kit.scoreboard import scoreboard
 from tests.classroom.listed import EDIT, SNIPPET, WRONG_LINE, hostile, wrong
+from tests.support import CORE, solved
 
 COLOUR = re.compile(r"\x1b\[[\d;]+m")
 
 
-def board(exercise, encoding="utf-8", coloured=False, complete=True):
-    lines = scoreboard([Verdict(exercise, 30, [], [])], [], complete, 80, highlighted=coloured)
+def board(exercise, encoding="utf-8", coloured=False, complete=True, snippet=False):
+    lines = scoreboard([Verdict(exercise, 30, [], [])], [], complete, 80, highlighted=coloured, snippet=snippet)
     return "\n".join(line.fit_for(encoding, coloured) for line in lines)
 
 
@@ -65,10 +66,20 @@ def test_colours_come_from_pygments_and_the_kit_does_without_it(monkeypatch):
     assert "\x1b[35mreturn\x1b[0m" in coloured()
 
 
-def test_checking_one_exercise_gives_a_snippet_that_can_be_pasted():
-    assert "assert" not in board(wrong())
-    assert f"\n\n{SNIPPET}\n" in board(wrong(), complete=False)
-    assert "== '<\\xe9>'\n" in board(wrong(), "ascii", complete=False)
+def test_a_snippet_that_can_be_pasted_is_offered_and_given():
+    offer = board(wrong(), complete=False)
+    assert "add --snippet" in offer and "assert" not in offer
+    assert f"\n\n{SNIPPET}\n" in board(wrong(), snippet=True)
+    assert "== '<\\xe9>'\n" in board(wrong(), "ascii", snippet=True)
+
+
+def test_reading_word_by_word_gives_the_colours_of_the_whole_line():
+    def kinds(row):
+        return [piece.kind for piece in row for char in piece.text if char != " "]
+
+    lines = [line for text in solved(CORE).values() for line in text.splitlines() if line.strip()[:1] != "@"]
+    assert len(lines) > 200
+    assert [line for line in lines if kinds(excerpts._line(line)) != kinds(excerpts._tokens(line))] == []
 
 
 def test_a_string_is_followed_over_its_lines():
