@@ -92,7 +92,7 @@ def test_the_edit_is_for_the_instructor_alone(show):
 
 
 def test_a_real_edit_is_written_only_to_the_instructors_files(release_of, tmp_path):
-    write(tmp_path / "class/ada", edited(solved(["parameters"]), LAYER, " + biases", " - biases"))
+    write(tmp_path / "class/ada", edited(solved(["parameters"]), LAYER, "biases * hidden_size", "biases + hidden_size"))
     rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out")
     [repair] = lost(read_result(tmp_path / "out", "ada"))[LAYER]["repairs"]
     files = {
