@@ -95,7 +95,7 @@ def fits(page):
 def graded(small_release, tmp_path_factory):
     folder, right = tmp_path_factory.mktemp("pages"), solved()
     torch_gate = edited(right, "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g")
-    raises = edited(right, "cells.readout", first="raise KeyError('<b>oops</b>')")
+    raises = edited(right, "cells.readout", whole="def readout(h, W, b):\n    raise KeyError('<b>oops</b>')")
     submissions = {
         "ada": edited(torch_gate, "cells.sigmoid", "z >= 0", "z < 0"),
         "Zoë #2 100%": torch_gate,
@@ -117,7 +117,7 @@ def test_feedback_names_the_mistake_then_shows_the_evidence(show, graded):
     call, expected, actual = texts(page, "#lost .evidence dd")[:3]
     assert call.startswith("sigmoid(z=") and expected != actual and expected.startswith("np.array([")
     helper, caller = texts(page, "#lost .aside")
-    assert helper.endswith("our lstm_step and gru_step call it, and were marked with a correct sigmoid.")
+    assert helper == "Charged only here: your lstm_step and gru_step call it, and were marked with a correct sigmoid."
     assert caller == (
         "This calls your sigmoid, which went wrong. It was marked with a correct one in its place, "
         "so you are not charged again."
