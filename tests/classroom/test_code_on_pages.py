@@ -137,6 +137,15 @@ def test_gradescope_gets_colours_and_no_escape_of_the_students():
     assert COLOUR.sub("", rough["output"]).replace("\n", "").isprintable()
 
 
+def test_failures_with_no_diagnosis_are_grouped_by_behaviour_and_show_their_line(show):
+    unexplained = {"ada": "one way", "bo": "another", "cy": "one way"}.items()
+    page = show(
+        report(*(result(wrong(diagnosis=None, repairs=[], behaviour=way), student=name) for name, way in unexplained))
+    )
+    assert texts(page, "#unexplained .who") == ["ada cy", "bo"]
+    assert texts(page, "#unexplained .actual") == ["0.25"] * 2 and texts(page, "#unexplained mark") == ["c"] * 2
+
+
 def groups(*diagnoses):
     found = shared_failures([result(wrong(diagnosis=said), student=str(n)) for n, said in enumerate(diagnoses)])
     return [(group.diagnosis, "".join(group.students), group.points_lost) for group in found]

@@ -138,10 +138,9 @@ def test_feedback_shows_the_students_traceback_and_what_is_missing(show, graded)
 
 def test_report_of_a_graded_class(show, graded):
     page = show(graded / "report.html")
-    assert texts(page, "#mistakes h3 code") == ["cells.gru_step", "cells.sigmoid"]
-    assert texts(page, "#mistakes .who") == ["ada Zoë #2 100%", "ada"]
-    assert texts(page, "#unexplained .who") == ["cyd dov"]
-    assert texts(page, "#unexplained .headline") == ["raised KeyError: '<b>oops</b>'"]
+    assert texts(page, "#mistakes h3 code") == ["cells.gru_step", "cells.readout", "cells.sigmoid"]
+    assert texts(page, "#mistakes .who") == ["ada Zoë #2 100%", "cyd dov", "ada"]
+    assert texts(page, "#mistakes article:has-text('readout') .at-fault pre") == ["raise KeyError('<b>oops</b>')"]
     assert texts(page, "#looks article > p") == ["fay no mark", "eve"]
     assert texts(page, "#exercises tr:has-text('gru_step')") == ["gru_step 60%"]
     assert str(graded.parent) not in page.content()
