@@ -9,7 +9,7 @@ _FOLDERS = re.compile(r"(?<![\w.)\]])(?:/[\w.@+-]+)+/(?=[\w.-])")
 
 def harmless(text: str) -> str:
     """The text on one line, with its control characters spelled out."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def printable(text: str, limit: int = 300) -> str:

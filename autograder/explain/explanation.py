@@ -109,7 +109,8 @@ class Explainer:
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
         near_miss = self._outcomes.exercise.near_miss * bool(slip and slip.is_near)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
-        edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
+        calls = effort.on_a_named_mistake if slip and slip.is_near else effort.on_one_edit
+        edits = search.find(depth, calls, calls) or ()
         if slip and slip.is_near and len(edits) < 2:
             return Explanation(
                 [slip.advice], _lines_of_edits(edits) or self._symptoms.lines()[:1], edits, near_miss, True
