@@ -36,7 +36,7 @@ class Help:
 
 
 @dataclass
-class _Case:
+class _Showable:
     witness: Witness
     finding: Finding
     earlier: list[str] = field(default_factory=list)
@@ -64,7 +64,7 @@ class Evidence:
                 check.failure = Failure(**{each.name: getattr(raw, each.name) for each in fields(Failure)})
                 witnesses[position] = raw.witness
         cases = {
-            position: _Case(witness, finding)
+            position: _Showable(witness, finding)
             for position, witness in witnesses.items()
             if witness and (finding := self._finding(witness, result.checks[position].failure))
         }
@@ -79,7 +79,7 @@ class Evidence:
         ended = all(case.witness.answers for case in cases.values())
         return [case.finding.exchange.call for case, _ in chosen if ended]
 
-    def _failure(self, case: _Case, traces: dict[str, Trace]) -> Failure:
+    def _failure(self, case: _Showable, traces: dict[str, Trace]) -> Failure:
         traces = {call: traces[call].fitted_to(case.finding) for call in case.calls if call in traces}
         failure = shown(self.exercise, case.finding, self.setting.sources, traces, case.earlier)
         guarded = case.is_unsteady or not case.witness.answers or bool(self.help and self.help.may_hang)
@@ -113,7 +113,7 @@ class Evidence:
     def _as_marked(self, calls: list[str]) -> list[str] | None:
         return (self.help.run if self.help else self.run)(calls)
 
-    def _choices(self, cases: list[_Case]) -> list[list[_Case]]:
+    def _choices(self, cases: list[_Showable]) -> list[list[_Showable]]:
         """For each failure, the cases that show it, the best first. One fresh run serves them all."""
         if not cases or not all(case.witness.answers for case in cases):  # a hang is not waited out again
             return [[case] for case in cases]
@@ -138,7 +138,9 @@ class Evidence:
         findings: dict[int, Finding | None] = {}
         return [[*self._like(case, witnesses, findings), case] for case in cases]
 
-    def _like(self, case: _Case, witnesses: list[Witness], findings: dict[int, Finding | None]) -> Iterator[_Case]:
+    def _like(
+        self, case: _Showable, witnesses: list[Witness], findings: dict[int, Finding | None]
+    ) -> Iterator[_Showable]:
         """The smallest public case that shows the same failure."""
         form = likeness.form(case.finding.exchange.call)
         for position, witness in enumerate(witnesses if case.finding.failure.kind is not FailureKind.REJECTED else []):
@@ -150,10 +152,10 @@ class Evidence:
                     answers = list(map(replies.bounded, witness.answers, witness.trial.expected))
                     findings[position] = self._finding(witness._replace(answers=answers))
             if (found := findings[position]) and (same := likeness.like(case.finding, found)):
-                yield _Case(witness, same)
+                yield _Showable(witness, same)
                 return
 
-    def _from_a_fresh_start(self, case: _Case) -> _Case:
+    def _from_a_fresh_start(self, case: _Showable) -> _Showable:
         """For code with a memory: the fewest earlier calls, from this case or public ones, after which it fails."""
         positions, trial = list(case.finding.exchanges), case.witness.trial
         known = [
@@ -173,10 +175,10 @@ class Evidence:
                 answers = [replies.bounded(fresh.get(at, line), line) for at, line in enumerate(trial.expected)]
                 witness = case.witness._replace(answers=answers)
                 if (finding := self._finding(witness)) and list(finding.exchanges) == positions:
-                    return _Case(witness, finding, list(history), is_unsteady=True)
+                    return _Showable(witness, finding, list(history), is_unsteady=True)
         return replace(case, is_unsteady=True)
 
-    def _failing_unhelped(self, choices: list[list[_Case]]) -> list[tuple[_Case, bool]]:
+    def _failing_unhelped(self, choices: list[list[_Showable]]) -> list[tuple[_Showable, bool]]:
         """A snippet runs without help, and two mistakes can cancel. If they always do, it must show the helper's."""
         if not self.help or self.help.may_hang or not all(cases[-1].witness.answers for cases in choices):
             return [(cases[0], False) for cases in choices]
@@ -185,7 +187,7 @@ class Evidence:
         failing = (next((case for case in cases if _fails_too(case.finding, own)), None) for cases in choices)
         return [(case or cases[0], not case) for case, cases in zip(failing, choices, strict=True)]
 
-    def _traces(self, cases: list[_Case]) -> dict[str, Trace]:
+    def _traces(self, cases: list[_Showable]) -> dict[str, Trace]:
         calls = dict.fromkeys(call for case in cases for call in case.calls)
         adapted = [call for call in calls if target_of(call) != self.exercise.function]
         lines = self.run(list(map(Trace.request, adapted))) if adapted else None

@@ -12,14 +12,14 @@ from autograder.data.listings import CodeLine
 from autograder.data.status import Status
 from autograder.data.traces import Detail, Event
 from autograder.explain import advice
-from autograder.explain.benches import BenchClient, Case, spread
+from autograder.explain.benches import BenchClient, Case
 from autograder.explain.combining import Catalogue, Imitating, MistakeEdit
 from autograder.explain.diagnosis import Comparison
-from autograder.explain.outcomes import Outcomes
-from autograder.explain.placing import first_wrong_value
+from autograder.explain.outcomes import MANY, Outcomes
+from autograder.explain.placing import Placer
 from autograder.explain.repairs import Mending, StudentsCode, traced
 from autograder.explain.search import FUEL, Search
-from autograder.explain.symptoms import MANY, Symptoms
+from autograder.explain.symptoms import Symptoms
 from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
 
@@ -31,8 +31,8 @@ _ADDING = (EditKind.MISSING_TERM, EditKind.MISSING_STEP, EditKind.POSITION, Edit
 class Effort(NamedTuple):
     """In calls of the function."""
 
-    on_a_placed_mistake: int = 64
-    on_a_named_mistake: int = 250
+    on_a_placed_mistake: int = 96
+    on_a_further_edit: int = 250
     on_one_edit: int = 450
     on_several_edits: int = 1200
     on_known_mistakes: int = 700
@@ -58,10 +58,10 @@ class Explanation:
 class Explainer:
     def __init__(self, outcomes: Outcomes, code: StudentsCode, answers: Answers | None, effort: Effort) -> None:
         self._outcomes, self._code, self._effort = outcomes, code, effort
-        self._bench = BenchClient(code.bench)
+        self._near_miss, self._bench = outcomes.exercise.near_miss, BenchClient(code.bench)
         self._catalogue = answers and answers.catalogue
         self._reference = BenchClient(answers.start, answers.catalogue.memory) if answers else None
-        self._mending = Mending(code, self._bench, outcomes, lambda case: self._reference_events((), case))
+        self._mending = Mending(code, self._bench, outcomes, self._reference_events)
         self._symptoms = Symptoms(outcomes, self._own_events, list(code.definitions))
 
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
@@ -71,22 +71,13 @@ class Explainer:
                 return Explanation()
             known = comparison.known_mistake(suspects) if comparison else None
             found = self._foreseen(known) if known else self._unforeseen(comparison)
-            if found.edits and (
-                change := self._symptoms.about_change(self._mending.latest)
-            ):  # the edits do not mend that
-                found.sentences = list(dict.fromkeys(found.sentences + change))
-                found.lines += filter(None, [self._symptoms.line_of_change()])
-                found.share, found.is_foreseen = (
-                    min(found.share, self._share_of([*found.edits, *found.edits[:1]])),
-                    False,
-                )
-                found.edits = ()
+            if found.edits:
+                self._add_change(found)
         if self._outcomes.does_nothing and not _has_done_the_work(found.edits):
             found.share = 0.0
         found.lines = list(dict.fromkeys(found.lines))
-        found.ran_out_of_time = any(
-            stop and stop.doubt is Ground.TOO_SLOW for stop in [*self._bench.stops, self._mending.latest.stop]
-        )
+        stops = [*self._bench.stops, self._mending.latest.stop]
+        found.ran_out_of_time = any(stop and stop.doubt is Ground.TOO_SLOW for stop in stops)
         return found
 
     def close(self) -> None:
@@ -94,38 +85,45 @@ class Explainer:
         if self._reference:
             self._reference.close()
 
+    def _add_change(self, found: Explanation) -> None:
+        """Code that still changes an argument with the edits in place has one more mistake."""
+        if change := self._symptoms.about_change(self._mending.latest):
+            found.sentences = list(dict.fromkeys(found.sentences + change))
+            found.lines += filter(None, [self._symptoms.line_of_change()])
+            found.share = min(found.share, _share_with(self._near_miss, len(found.edits) + 1))
+            found.edits, found.is_foreseen = (), False
+
     def _foreseen(self, known: StoredMistake) -> Explanation:
+        effort = self._effort
         lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [])
-        calls = self._effort.on_a_placed_mistake if lines else self._effort.on_a_named_mistake
+        may_be_shared = min(self._code.definitions.values(), default=0) < 0
+        calls = effort.on_a_placed_mistake if lines and not may_be_shared else effort.on_one_edit
         edits = self._search(lines).find(1, calls, calls) or ()
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        return Explanation(
-            [known.advice], _lines_of_edits(edits) or lines or self._symptoms.lines()[:1], edits, share, True
-        )
+        lines = _lines_of_edits(edits) or lines or self._symptoms.lines()
+        return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
-        if self._depends_on_earlier_calls():
+        if comparison and self._depends_on_earlier_calls():
             return self._remembering()
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
-        near_miss = self._outcomes.exercise.near_miss * bool(slip and slip.is_near)
+        if slip and slip.is_near:
+            edits = self._search([]).find(1, effort.on_a_further_edit, effort.on_a_further_edit) or ()
+            lines = _lines_of_edits(edits) or self._symptoms.lines()
+            return Explanation([slip.advice], lines[:1], edits, self._near_miss, is_foreseen=True)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
-        calls = effort.on_a_named_mistake if slip and slip.is_near else effort.on_one_edit
-        edits = search.find(depth, calls, calls) or ()
-        if slip and slip.is_near and len(edits) < 2:
-            return Explanation(
-                [slip.advice], _lines_of_edits(edits) or self._symptoms.lines()[:1], edits, near_miss, True
-            )
+        edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
         known, rest = self._known_together() if comparison and not edits else ((), self._symptoms)
         if known and not rest.wrong_values:
             return self._of_known(known, rest)
-        if edits := edits or search.find(depth, effort.on_several_edits, effort.on_a_named_mistake) or ():
+        if edits := edits or search.find(depth, effort.on_several_edits, effort.on_a_further_edit) or ():
             return Explanation(self._sentences(edits), _lines_of_edits(edits), edits, self._share_of(edits))
         if known:
             return self._of_known(known, rest)
         if search.best and (found := self._partly_mended(search.best)):
             return found
         sentences = [slip.advice] if slip else self._symptoms.sentences()
-        return Explanation(sentences, self._symptoms.lines(), (), self._symptoms.share(), bool(slip))
+        return Explanation(sentences, self._symptoms.lines(), (), self._symptoms.share(), is_foreseen=bool(slip))
 
     def _loops_forever(self) -> bool:
         """Other code that stops its process would only stop the bench's too."""
@@ -134,18 +132,21 @@ class Explainer:
         return bool(is_limit and self._symptoms.line_of_loop())
 
     def _depends_on_earlier_calls(self) -> bool:
-        """Call this while the bench is fresh."""
-        for case in self._outcomes.failing[-1:] if not self._outcomes.attempt.stop else ():
-            runs = self._bench.run([((), call, Detail.REPLY, FUEL) for call in case.trial.calls])
+        """A failing case passes on the fresh bench, and fails there after others."""
+
+        def passes(case: Case, fuel: int) -> bool:
+            runs = self._bench.run([((), call, Detail.REPLY, fuel) for call in case.trial.calls])
             return self._outcomes.passes(case, [run.reply for run in runs])
-        return False
+
+        failing = self._outcomes.failing[-4:]
+        # With other fuel it is another request, which the client does not answer from memory.
+        return bool(failing) and passes(failing[-1], FUEL) and not all(passes(case, FUEL + 1) for case in failing)
 
     def _remembering(self) -> Explanation:
-        calls = self._effort.on_a_named_mistake
-        edits = self._search([]).find(1, calls, calls) or ()
+        edits = self._search([]).find(1, self._effort.on_a_further_edit, self._effort.on_a_further_edit) or ()
         constants = [CodeLine(file_of(each.module), each.first) for each in self._code.definitions if each.is_constant]
         lines = constants if edits and len(constants) == 1 else _lines_of_edits(edits)
-        return Explanation([advice.REMEMBERS], lines, edits, self._share_of(edits), True)
+        return Explanation([advice.REMEMBERS], lines, edits, self._share_of(edits), is_foreseen=True)
 
     def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
         """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
@@ -157,11 +158,8 @@ class Explainer:
         search, calls = Search(self._reference, goal, unmet, outcomes.passing), self._effort.on_known_mistakes
         if path := search.find(MOST_MISTAKES, calls, calls) or search.best:
             explained = goal.explained(path)
-            # A few whole numbers or words may agree by chance, and floats do not.
-            telling = [index for index in values if index in explained]
-            if not explained.issuperset(values):
-                telling = list(filter(outcomes.is_inexact, telling))
-            is_enough = explained.issuperset(outcomes.wrong) or outcomes.results_among(telling) >= MANY
+            is_whole = explained.issuperset(values) and outcomes.results_among(values) >= MANY
+            is_enough = is_whole or explained.issuperset(outcomes.wrong) or outcomes.is_telling(explained)
             if is_enough and explained.issuperset(outcomes.right):
                 return path, self._symptoms.without(explained)
         return (), self._symptoms
@@ -171,7 +169,7 @@ class Explainer:
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed
             search = self._search(lines + rest.lines())
-            edits = search.find(count, count * effort.on_a_named_mistake, effort.on_a_named_mistake) or ()
+            edits = search.find(count, count * effort.on_a_further_edit, effort.on_a_further_edit) or ()
             lines += _lines_of_edits(search.best) if len(lines) < len(path) and not lines else []
         share = max(self._share_of(edits), _share_with(min(each.share for each in path), count), self._symptoms.share())
         sentences = [each.advice for each in path] + rest.further_sentences()
@@ -182,16 +180,11 @@ class Explainer:
         before = self._outcomes
         after = Outcomes(before.exercise, before.checks, self._mending.attempt(edits), before.kind)
         mended = set(after.right).difference(before.right)
-        if (
-            after.attempt.stop
-            or not after.wrong
-            or not set(after.right).issuperset(before.right)
-            or after.results_among(mended) < MANY
-        ):
+        is_better = not after.attempt.stop and set(after.right).issuperset(before.right)
+        if not is_better or not after.wrong or after.results_among(mended) < MANY:
             return None
-        share = max(_share_with(before.exercise.near_miss, len(edits) + 1), self._symptoms.share())
-        # Whole numbers and words may come right for another reason than the edit's kind suggests.
-        is_sure = any(map(after.is_inexact, mended))
+        share = max(_share_with(self._near_miss, len(edits) + 1), self._symptoms.share())
+        is_sure = before.is_telling(mended, after)
         sentences = [*self._sentences(edits), advice.MORE_IS_WRONG] if is_sure else self._symptoms.sentences()
         return Explanation(sentences, _lines_of_edits(edits), (), share)
 
@@ -204,31 +197,19 @@ class Explainer:
         return Search(self._bench, self._mending, self._outcomes.failing, self._outcomes.passing)
 
     def _share_of(self, edits: Sequence[Edit]) -> float:
-        return _share_with(self._outcomes.exercise.near_miss, len(edits)) if edits else 0.0
+        return _share_with(self._near_miss, len(edits)) if edits else 0.0
 
     def _lines_of(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
-        return list(filter(None, (self._line_of(mistake, path) for mistake in path)))
-
-    def _line_of(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> CodeLine | None:
-        assert self._catalogue
-        others, lines = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
-        for case in spread(self._outcomes.failing, 3):
-            own = list(filter(self._computes, self._own_events(case)))
-            with_it, without_it = (self._reference_events(each, case) for each in (path, others))
-            if found := first_wrong_value(with_it, without_it, lambda event: event.line in lines, own, mistake):
-                return CodeLine(file_of(found.module), found.line)
-        return None
-
-    def _computes(self, event: Event) -> bool:
-        """It is on a line of the student's, and is not the list that the line adds to."""
-        shown = (dict(each.shown) for each in self._code.definitions if each.holds(event.module, event.line))
-        return any(".append(" not in lines.get(event.line, "") or event.kind not in ("", "list") for lines in shown)
+        if not self._catalogue or not self._reference:
+            return []
+        placer = Placer(self._catalogue, self._reference, self._own_events, list(self._code.definitions))
+        return placer.lines(path, self._outcomes.failing)
 
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]
 
-    def _reference_events(self, path: Sequence[MistakeEdit], case: Case) -> list[Event]:
-        return self._catalogue.events(self._reference, path, case) if self._catalogue and self._reference else []
+    def _reference_events(self, case: Case) -> list[Event]:
+        return self._catalogue.events(self._reference, (), case) if self._catalogue and self._reference else []
 
 
 def _has_done_the_work(edits: Sequence[Edit]) -> bool:

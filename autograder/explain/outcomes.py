@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from autograder.data.replies import Returned
 from autograder.explain import slips
 from autograder.explain.benches import Case, cases_of
 from autograder.explain.diagnosis import same
+
+MANY = 6  # different results that took work: too many to agree by chance
 
 
 class Outcomes:
@@ -90,9 +92,14 @@ class Outcomes:
         """How many different results that took work these calls have. Few could be chance, or a guess."""
         return len({self.lines[index] for index in positions if self.took_work(index)})
 
-    def is_inexact(self, index: int) -> bool:
-        reply = replies.decode(self.lines[index])
-        return isinstance(reply, Returned) and slips.has_fractions(reply.value)
+    def is_telling(self, explained: Collection[int], results: "Outcomes | None" = None) -> bool:
+        """Whether a cause that accounts for these calls is a real one. Whole numbers and words may agree by chance."""
+        results = results or self
+        decoded = ((index, replies.decode(results.lines[index])) for index in self.wrong if index in explained)
+        inexact = [
+            index for index, reply in decoded if isinstance(reply, Returned) and slips.has_fractions(reply.value)
+        ]
+        return results.results_among(inexact) >= max(MANY, len(self.wrong) / 4)
 
     def took_work(self, index: int) -> bool:
         """The reply is no argument, no array of one number throughout, and not the attempt's commonest."""

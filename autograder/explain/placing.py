@@ -2,28 +2,53 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
+from autograder.data.edits import Definition
+from autograder.data.listings import CodeLine
 from autograder.data.traces import Event
-from autograder.explain.combining import MistakeEdit
+from autograder.explain.benches import BenchClient, Case, spread
+from autograder.explain.combining import Catalogue, MistakeEdit
+from autograder.explain.repairs import EventsOf
+from autograder.runner.compiling import file_of
 
-Identity = Callable[[Event], Hashable]  # what makes two values the same
+Identity = Callable[[Event], Hashable]  # what makes two values the same; false for a value that tells nothing
 
 
-def first_wrong_value(
-    with_it: Sequence[Event],
-    without_it: Sequence[Event],
-    edited: Callable[[Event], bool],
-    own: Sequence[Event],
-    mistake: MistakeEdit,
-) -> Event | None:
-    """The student's first event with a value that the reference's `edited` lines compute only with the mistake."""
-    identities: list[Identity] = [lambda event: event.signature]
+class Placer:
+    def __init__(
+        self, catalogue: Catalogue, reference: BenchClient, own_events: EventsOf, definitions: list[Definition]
+    ) -> None:
+        self._catalogue, self._reference, self._own_events = catalogue, reference, own_events
+        self._texts = {(each.module, number): text for each in definitions for number, text in each.shown}
+
+    def lines(self, path: Sequence[MistakeEdit], failing: list[Case]) -> list[CodeLine]:
+        return list(filter(None, (self._line(mistake, path, failing) for mistake in path)))
+
+    def _line(self, mistake: MistakeEdit, path: Sequence[MistakeEdit], failing: list[Case]) -> CodeLine | None:
+        """That of the student's first value which the reference's edited lines compute only with the mistake."""
+        others, edited = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
+        for case in spread(failing, 3):
+            own = [event for event in self._own_events(case) if (event.module, event.line) in self._texts]
+            with_it, without_it = (self._catalogue.events(self._reference, each, case) for each in (path, others))
+            for identity in _identities(mistake):
+                usual, firsts = set(map(identity, without_it)), {identity(event): event for event in reversed(own)}
+                values = (identity(event) for event in with_it if event.line in edited)
+                for event in (firsts[value] for value in values if value and value in firsts and value not in usual):
+                    if not self._only_collects(event):
+                        return CodeLine(file_of(event.module), event.line)
+        return None
+
+    def _only_collects(self, event: Event) -> bool:
+        """A list with a wrong item too many is mostly the doing of a condition or a loop above."""
+        return ".append(" in self._texts[event.module, event.line] and event.kind in ("", "list")
+
+
+def _identities(mistake: MistakeEdit) -> list[Identity]:
+    found: list[Identity] = [lambda event: event.signature]
     if not any(text.strip() for *_, text in mistake.changes):  # a missing term leaves a known value in a variable
-        identities.append(lambda event: (event.signature, not event.key))
-    identities.append(lambda event: (event.signature, *event.kind.split()[2:]))  # a known value in another shape
-    for identity in identities:
-        usual = set(map(identity, without_it))
-        firsts = {identity(event): event for event in reversed(own) if event.signature}
-        novel = (identity(event) for event in with_it if edited(event) and identity(event) not in usual)
-        if found := next((firsts[value] for value in novel if value in firsts), None):
-            return found
-    return None
+        found.append(lambda event: event.signature and (event.signature, not event.key))
+    return [*found, _with_its_shape]
+
+
+def _with_its_shape(event: Event) -> Hashable:
+    word, *dtype_and_shape = event.kind.split() or [""]
+    return word in ("array", "tensor") and (event.signature, *dtype_and_shape[1:])

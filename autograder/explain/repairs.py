@@ -1,5 +1,6 @@
 """Small edits of the student's own code. One is confirmed when a fresh process passes every case with it."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -69,13 +70,21 @@ class Mending:
         for reply in (replies.decode(run.reply) for run in runs):
             for frame in getattr(reply, "frames", ()):
                 doubts[module_of(frame.file), frame.line] = 0
-        doubts |= {(module_of(each.file), each.line): _SUSPECTED for each in self.suspected}
+        for place in ((module_of(each.file), each.line) for each in self.suspected):
+            doubts |= dict.fromkeys(self._sources_of(place), _SUSPECTED / 2) | {place: _SUSPECTED}
         found: dict[str, float] = {}
         for each, extra in self._code.definitions.items():
             own = {line: doubt for (module, line), doubt in doubts.items() if each.holds(module, line)}
             own.setdefault(each.first, min(doubts.values(), default=0) if each.is_constant else _RIGHT)
             found |= {line_key(each.module, line): doubt + extra for line, doubt in own.items()}
         return found
+
+    def _sources_of(self, place: tuple[str, int]) -> list[tuple[str, int]]:
+        """The lines that assign to a name which this line uses."""
+        lines = {number: text for each in self._code.definitions if each.holds(*place) for number, text in each.shown}
+        used = set(re.findall(r"\w+", lines.get(place[1], "")))
+        assigned = ((number, re.match(r"\s*([\w, ]+)=", text)) for number, text in lines.items())
+        return [(place[0], number) for number, names in assigned if names and used & set(re.findall(r"\w+", names[1]))]
 
     def splices(self, path: tuple[Edit, ...]) -> tuple[Splice, ...]:
         return tuple(edit.splice for edit in path)

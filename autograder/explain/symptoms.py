@@ -13,11 +13,10 @@ from autograder.data.replies import Raised, Returned
 from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event
 from autograder.explain import advice, differences, slips, traits
 from autograder.explain.benches import Case, spread
-from autograder.explain.outcomes import Outcomes
+from autograder.explain.outcomes import MANY, Outcomes
 from autograder.explain.repairs import EventsOf
 from autograder.runner.compiling import file_of
 
-MANY = 6  # different results that took work: too many to agree by chance
 _NARROW = ("float32", "float16")
 
 
@@ -129,7 +128,15 @@ class Symptoms:
         found += [self.line_of_change(), self.line_of_loop(), self._line_of_guard()]
         if self.wrong_values and not self._explained:
             found.append(self._line_of_bad_value() or self._line_of_failures_alone())
-        return list(filter(None, found))
+        return list(filter(None, found)) or self._only_line()
+
+    def _only_line(self) -> list[CodeLine]:
+        """If all the code is one line under its `def`."""
+        lines = [(each.module, *line) for each in self._definitions for line in each.shown]
+        code = [
+            (module, number) for module, number, text in lines if text.strip() and not text.lstrip().startswith("#")
+        ]
+        return [CodeLine(file_of(module), number) for module, number in code[1:]] * (len(code) == 2)
 
     def _line_of_guard(self) -> CodeLine | None:
         """Where invalid input is not refused as it should be: a `raise` of another kind, or the only guard."""

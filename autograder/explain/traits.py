@@ -29,11 +29,12 @@ def split(
 ) -> Split | None:
     """A condition that holds for all the chosen calls, and for too few of the others for chance to explain."""
     where: dict[str, set[int]] = {}
+    targets = {position: call[2 : call.index('"', 2)] for position, call in calls.items()}
+    alike = {targets[position] for position in chosen}  # another adapter may not look at what is wrong
+    calls = {position: call for position, call in calls.items() if targets[position] in alike}
     for position, call in calls.items():
-        target = call[2 : call.index('"', 2)]
-        for phrase in _phrases(
-            call, tuple(parameters.get(target, ())), tuple(parameters[function]), target == function
-        ):
+        names = tuple(parameters.get(targets[position], ()))
+        for phrase in _phrases(call, names, tuple(parameters[function]), alike == {function}):
             where.setdefault(phrase, set()).add(position)
     wanted = set(chosen)
     firsts: dict[frozenset[int], str] = {}
@@ -41,11 +42,13 @@ def split(
         firsts.setdefault(frozenset(where[phrase]), phrase)
     needed = [(phrase, found) for found, phrase in firsts.items() if wanted <= found]
     parts = [(phrase, found) for found, phrase in firsts.items() if found < wanted][:40]
-    loose = [(phrase, found) for phrase, found in needed if not _is_denial(phrase) and len(found) <= 3 * len(wanted)]
+    loose = [(phrase, found) for phrase, found in needed if not _is_denial(phrase) and len(found) <= 2 * len(wanted)]
     exact = [phrase for phrase, found in needed if found == wanted]
     pairs = [f"{a} and {b}" for (a, x), (b, y) in itertools.combinations(needed[:30], 2) if x & y == wanted]
     pairs += [f"{a}, or {b}" for (a, x), (b, y) in itertools.combinations(parts, 2) if x | y == wanted]
     surprise = _log_choices(len(calls), len(wanted))
+    if len(alike) > 1 and not all(set(parameters[function]) <= set(parameters.get(each, ())) for each in alike):
+        return None  # some calls would lack a trait only because the argument is not among theirs
     if exact and surprise > 0.75 * _COST_OF_A_TRAIT:
         return Split(exact[0], True)
     if pairs and surprise > 3 * _COST_OF_A_TRAIT:

@@ -43,6 +43,8 @@ def edits_of_expression(source: Source, node: ast.expr) -> Options:
             if isinstance(parent, ast.Return):
                 yield from (source.replace(node, source.of(part), Kind.EXTRA_OUTPUT, 1.6) for part in parts)
             yield from (source.swap(*pair, kind, 1.3) for pair in itertools.combinations(parts[:6], 2))
+        case ast.Dict(_, values):
+            yield from (source.swap(*pair, Kind.ORDER, 1.5) for pair in itertools.combinations(values[:6], 2))
         case ast.ListComp() | ast.GeneratorExp() | ast.DictComp():
             for test in (test for loop in node.generators for test in loop.ifs):
                 yield source.replace(test, "True", Kind.CONDITION, 2.0)
@@ -94,6 +96,8 @@ def _names(source: Source, node: ast.Name | ast.Attribute) -> Options:
         for value in source.values(node):
             if value.kind[0] in ("list", "str", "tuple"):
                 yield source.replace(node, f"{value.text}[{text}]", Kind.POSITION, 2.0)
+            if value.kind[0] in ("list", "str", "tuple", "array"):
+                yield source.replace(node, f"len({value.text})", Kind.VARIABLE, 2.3)
 
 
 def _other_functions(source: Source, node: ast.expr) -> Options:
@@ -107,7 +111,7 @@ def _other_functions(source: Source, node: ast.expr) -> Options:
     call = source.parents[node]
     if not isinstance(call, ast.Call) or call.func is not node:
         return
-    own = [*source.functions, *(value.text for value in source.values(node) if value.kind[0] == "function")]
+    own = [*(value.text for value in source.values(node) if value.kind[0] == "function"), *source.functions]
     if name in own or source.of(node) in own or name in ("tanh", "exp"):
         yield from (source.replace(node, other, Kind.FUNCTION, 1.6) for other in ["np.tanh", *own[:12]])
     if isinstance(node, ast.Name) or source.of(node.value) == "math":
@@ -299,6 +303,10 @@ def _additions(source: Source, node: ast.expr) -> Options:
     for value in source.values(node) if isinstance(parent, ast.Assign) else ():
         if value.unused and value.kind[0] == kind[0]:
             yield source.replace(node, f"{text} if {value.text} is None else {value.text}", Kind.IGNORED, 1.4)
+    for value in source.values(node) if kind[0] == "list" and is_whole else ():  # such as what is left at the end
+        item = value.text if value.kind[0] == "list" else f"[{value.text}]"
+        for joined in (f"{item} + {operand}", f"{operand} + {item}"):
+            yield source.replace(node, joined, Kind.MISSING_TERM, 2.6)
     if kind[0] not in _NUMERIC:
         return
     for function in source.functions[:3] if kind[0] == "array" and is_whole else ():
@@ -307,11 +315,13 @@ def _additions(source: Source, node: ast.expr) -> Options:
         terms = {value.text: 0.0} if value.kind[0] in _NUMERIC else {}
         if value.kind[0] in ("array", "tensor", "list") and is_whole:
             terms[f"len({value.text})"] = 0.5 + 1.5 * value.unused
+        if value.kind[0] == "array" and is_whole:
+            terms[f"np.linalg.norm({value.text})"] = 0.6 + 1.5 * value.unused
         if value.kind[0] in ("array", "tensor") and value.unused:
             terms[f"{value.text}[..., None]"] = 0.5
         for (term, more), (operator, cost) in itertools.product(
             terms.items(), {"+": 0, "*": 0, "-": 0.3, "/": 0.3}.items()
         ):
-            cost += more + 2 * extra + (1.5 if value.unused else 3.2 if is_whole else 3.8)
+            cost += more + 2 * extra + (1.5 if value.unused else 3.2 if is_whole or kind[0] == "int" else 3.8)
             left = text if operator in "+-" and isinstance(node, ast.BinOp) else operand
             yield source.replace(node, f"{left} {operator} {term}", Kind.MISSING_TERM, cost, True)
