@@ -132,8 +132,14 @@ def _shape(difference: Difference) -> Iterator[str]:
         yield f"assert not isinstance({name}, {kind.__name__}), {name}"
     elif isinstance(difference.expected, str) or difference.expected is None:
         yield f"assert isinstance({name}, {'str' if difference.expected is not None else 'type(None)'}), {name}"
+    elif difference.actual is None:
+        yield f"assert {name} is not None"
+    elif isinstance(difference.expected, dict) and kind is not dict:
+        yield f'assert hasattr({name}, "keys"), {name}'
+    elif isinstance(difference.expected, (list, tuple)) and not np.iterable(difference.actual):
+        yield f"assert np.iterable({name}), {name}"
     else:
-        yield f"assert {name} is not None" if difference.actual is None else next(_outline(name, difference.expected))
+        yield next(_outline(name, difference.expected))
 
 
 def _outline(name: str, value: Any) -> Iterator[str]:

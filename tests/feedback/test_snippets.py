@@ -56,6 +56,7 @@ IN_OTHER_UNITS = {
         changed("gradients.last_nonzero_step", whole="def last_nonzero_step(w, dtype):\n    return 7"),
         "got 7",
     ),
+    "a number for a list": (changed("padding.encode", first="return 1"), "got 1"),
     "floats for integers": (
         {
             "padding.py": solved(["padding"])["padding.py"] + "right = pad_sequences\n"
