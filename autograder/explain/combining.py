@@ -74,6 +74,12 @@ class Catalogue:
         changes = sorted((change for edit in path for change in edit.changes), reverse=True)
         return tuple(Splice(module, first, last, *change) for change in changes)
 
+    def text_with(self, path: Sequence[MistakeEdit]) -> str:
+        text = self._text
+        for each in self.splices(path):
+            text = text[: each.start] + each.text + text[each.end :]
+        return text
+
     def lines_edited(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> set[int]:
         """Where the mistake stands once all of the path's are made."""
         lines, shift = set[int](), self.definitions[0].first

@@ -31,7 +31,7 @@ _ADDING = (EditKind.MISSING_TERM, EditKind.MISSING_STEP, EditKind.POSITION, Edit
 class Effort(NamedTuple):
     """In calls of the function."""
 
-    on_a_placed_mistake: int = 96
+    on_a_placed_mistake: int = 128
     on_a_further_edit: int = 250
     on_one_edit: int = 450
     on_several_edits: int = 1200
@@ -108,8 +108,9 @@ class Explainer:
             return self._remembering()
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
         if slip and slip.is_near:
-            edits = self._search([]).find(1, effort.on_a_further_edit, effort.on_a_further_edit) or ()
-            lines = _lines_of_edits(edits) or self._symptoms.lines()
+            lines = self._symptoms.lines()
+            edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit) or ()
+            lines = _lines_of_edits(edits) or lines
             return Explanation([slip.advice], lines[:1], edits, self._near_miss, is_foreseen=True)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
         edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
@@ -202,8 +203,8 @@ class Explainer:
     def _lines_of(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
         if not self._catalogue or not self._reference:
             return []
-        placer = Placer(self._catalogue, self._reference, self._own_events, list(self._code.definitions))
-        return placer.lines(path, self._outcomes.failing)
+        definitions = list(self._code.definitions)
+        return Placer(self._catalogue, self._reference, self._own_events, definitions, self._outcomes).lines(path)
 
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]

@@ -1,13 +1,15 @@
-"""Finds the student's line of a known mistake, by the values that it computes."""
+"""Finds the student's line of a known mistake, by the values that it computes or else by how it reads."""
 
 from collections.abc import Callable, Hashable, Sequence
 
 from autograder.data.edits import Definition
 from autograder.data.listings import CodeLine
 from autograder.data.traces import Event
-from autograder.explain.benches import BenchClient, Case, spread
+from autograder.explain.benches import BenchClient, spread
 from autograder.explain.combining import Catalogue, MistakeEdit
+from autograder.explain.outcomes import Outcomes
 from autograder.explain.repairs import EventsOf
+from autograder.explain.resemblance import most_alike
 from autograder.runner.compiling import file_of
 
 Identity = Callable[[Event], Hashable]  # what makes two values the same; false for a value that tells nothing
@@ -15,18 +17,29 @@ Identity = Callable[[Event], Hashable]  # what makes two values the same; false 
 
 class Placer:
     def __init__(
-        self, catalogue: Catalogue, reference: BenchClient, own_events: EventsOf, definitions: list[Definition]
+        self,
+        catalogue: Catalogue,
+        reference: BenchClient,
+        own_events: EventsOf,
+        definitions: list[Definition],
+        outcomes: Outcomes,
     ) -> None:
-        self._catalogue, self._reference, self._own_events = catalogue, reference, own_events
+        self._catalogue, self._reference, self._own_events, self._outcomes = catalogue, reference, own_events, outcomes
         self._texts = {(each.module, number): text for each in definitions for number, text in each.shown}
 
-    def lines(self, path: Sequence[MistakeEdit], failing: list[Case]) -> list[CodeLine]:
-        return list(filter(None, (self._line(mistake, path, failing) for mistake in path)))
+    def lines(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
+        return list(filter(None, (self._by_value(each, path) or self._by_wording(each) for each in path)))
 
-    def _line(self, mistake: MistakeEdit, path: Sequence[MistakeEdit], failing: list[Case]) -> CodeLine | None:
+    def _by_wording(self, mistake: MistakeEdit) -> CodeLine | None:
+        exercise, catalogue = self._outcomes.exercise, self._catalogue
+        texts = catalogue.text_with([]), catalogue.text_with([mistake])
+        place = most_alike(self._texts, *texts, exercise.parameters[exercise.function])
+        return place and CodeLine(file_of(place[0]), place[1])
+
+    def _by_value(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> CodeLine | None:
         """That of the student's first value which the reference's edited lines compute only with the mistake."""
         others, edited = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
-        for case in spread(failing, 3):
+        for case in spread(self._outcomes.failing, 3):
             own = [event for event in self._own_events(case) if (event.module, event.line) in self._texts]
             with_it, without_it = (self._catalogue.events(self._reference, each, case) for each in (path, others))
             for identity in _identities(mistake):

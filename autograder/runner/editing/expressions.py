@@ -24,7 +24,12 @@ def edits_of_expression(source: Source, node: ast.expr) -> Options:
         return
     match node:
         case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
-            yield from _names(source, node)
+            # A variable that is read once stands for its formula, and that is then what is wrong.
+            formula = source.formula_of(node)
+            for option in _names(source, node):
+                if formula and option.kind is Kind.VARIABLE:
+                    yield option._replace(span=source.span(formula))
+                yield option._replace(cost=option.cost + 0.6 * bool(formula))
         case ast.Constant():
             yield from _constants(source, node)
         case ast.BinOp():
@@ -208,6 +213,7 @@ def _conditions(source: Source, node: ast.Compare | ast.BoolOp | ast.IfExp) -> O
                 yield Option((source.span(left)[0], source.span(right)[1]), source.of(kept), Kind.CONDITION, 1.7)
         operator = source.text[slice(*place)]
         for other, cost in vocabulary.COMPARISONS.get(operator, {}).items():
+            cost -= 1.2 * (other.startswith("is") and source.of(right) == "None")
             is_boundary = operator[0] == other[0] and other[0] in "<>"
             yield Option(place, other, Kind.BOUNDARY if is_boundary else Kind.COMPARISON, cost)
 
@@ -295,7 +301,13 @@ def _additions(source: Source, node: ast.expr) -> Options:
     operand, text = source.operand(node), source.of(node)
     is_whole = isinstance(parent, ast.stmt)
     # A variable is mended where it is defined, and a part of a formula is less often at fault than the whole.
-    extra = -0.2 if is_whole and not isinstance(node, ast.Name) else 0.2 if isinstance(node, ast.Name) else 0.0
+    extra = (
+        -0.2
+        if is_whole and not isinstance(node, ast.Name)
+        else 0.6
+        if source.formula_of(node)
+        else 0.2 * isinstance(node, ast.Name)
+    )
     steps = vocabulary.STEPS.get(kind[0], []) + vocabulary.STEPS_OF_A_MATRIX * (kind[0] != "tuple" and len(kind) > 3)
     for form, what, cost in steps:
         loose = " " in form.partition("(")[0].partition("[")[0] or form[0] == "-"

@@ -132,6 +132,23 @@ class Source:
         parent = self.parents.get(node)
         return parent if parent is None or isinstance(parent, ast.FunctionDef) else self.function_of(parent)
 
+    def formula_of(self, node: ast.expr) -> ast.expr | None:
+        """For a variable that is assigned once, and read here alone."""
+        names = self._names.get((self.function_of(node), node.id), []) if isinstance(node, ast.Name) else []
+        match [self.parents[name] for name in names if name is not node]:
+            case [ast.Assign([ast.Name() as target], value)] if target in names and target.lineno < node.lineno:
+                return value
+        return None
+
+    @functools.cached_property
+    def _names(self) -> dict[tuple[ast.FunctionDef | None, str], list[ast.AST]]:
+        found: dict[tuple[ast.FunctionDef | None, str], list[ast.AST]] = {}
+        for node in self.parents:
+            if isinstance(node, (ast.Name, ast.arg)):
+                name = node.id if isinstance(node, ast.Name) else node.arg
+                found.setdefault((self.function_of(node), name), []).append(node)
+        return found
+
     def values(self, node: ast.AST) -> list[Value]:
         """Those that could be named at this node."""
         return self._values(self.function_of(node))
