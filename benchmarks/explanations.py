@@ -1,6 +1,6 @@
 """Grades labelled wrong answers, and prints how well they are explained and marked.
 
-    python -m benchmarks.explanations [FILE]    # FILE gets each answer with its feedback, for reading
+python -m benchmarks.explanations [FILE]    # FILE gets each answer with its feedback, for reading
 """
 
 import sys

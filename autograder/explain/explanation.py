@@ -95,12 +95,13 @@ class Explainer:
 
     def _foreseen(self, known: StoredMistake) -> Explanation:
         effort = self._effort
-        lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [])
+        events = self._symptoms.lines()
+        lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [], events)
         may_be_shared = min(self._code.definitions.values(), default=0) < 0
         calls = effort.on_a_placed_mistake if lines and not may_be_shared else effort.on_one_edit
         edits = self._search(lines).find(1, calls, calls) or ()
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        lines = _lines_of_edits(edits) or lines or self._symptoms.lines()
+        lines = _lines_of_edits(edits) or lines or events
         return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
@@ -166,7 +167,7 @@ class Explainer:
         return (), self._symptoms
 
     def _of_known(self, path: Sequence[MistakeEdit], rest: Symptoms) -> Explanation:
-        lines, count, effort = self._lines_of(path), len(path) + bool(rest.wrong), self._effort
+        lines, count, effort = self._lines_of(path, []), len(path) + bool(rest.wrong), self._effort
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed
             search = self._search(lines + rest.lines())
@@ -200,11 +201,13 @@ class Explainer:
     def _share_of(self, edits: Sequence[Edit]) -> float:
         return _share_with(self._near_miss, len(edits)) if edits else 0.0
 
-    def _lines_of(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
+    def _lines_of(self, path: Sequence[MistakeEdit], events: list[CodeLine]) -> list[CodeLine]:
         if not self._catalogue or not self._reference:
             return []
         definitions = list(self._code.definitions)
-        return Placer(self._catalogue, self._reference, self._own_events, definitions, self._outcomes).lines(path)
+        return Placer(self._catalogue, self._reference, self._own_events, definitions, self._outcomes).lines(
+            path, events
+        )
 
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]

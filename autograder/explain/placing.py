@@ -1,5 +1,6 @@
 """Finds the student's line of a known mistake, by the values that it computes or else by how it reads."""
 
+import itertools
 from collections.abc import Callable, Hashable, Sequence
 
 from autograder.data.edits import Definition
@@ -27,8 +28,11 @@ class Placer:
         self._catalogue, self._reference, self._own_events, self._outcomes = catalogue, reference, own_events, outcomes
         self._texts = {(each.module, number): text for each in definitions for number, text in each.shown}
 
-    def lines(self, path: Sequence[MistakeEdit]) -> list[CodeLine]:
-        return list(filter(None, (self._by_value(each, path) or self._by_wording(each) for each in path)))
+    def lines(self, path: Sequence[MistakeEdit], events: list[CodeLine]) -> list[CodeLine]:
+        """`events` are lines that went wrong in plain sight, as by raising. They count for more than a likeness."""
+        found = {each: self._by_value(each, path) for each in path}
+        spare = iter([line for line in events if line not in found.values()])
+        return list(filter(None, (line or next(spare, None) or self._by_wording(each) for each, line in found.items())))
 
     def _by_wording(self, mistake: MistakeEdit) -> CodeLine | None:
         exercise, catalogue = self._outcomes.exercise, self._catalogue
@@ -44,10 +48,14 @@ class Placer:
             with_it, without_it = (self._catalogue.events(self._reference, each, case) for each in (path, others))
             for identity in _identities(mistake):
                 usual, firsts = set(map(identity, without_it)), {identity(event): event for event in reversed(own)}
-                values = (identity(event) for event in with_it if event.line in edited)
-                for event in (firsts[value] for value in values if value and value in firsts and value not in usual):
-                    if not self._only_collects(event):
-                        return CodeLine(file_of(event.module), event.line)
+                novel = [
+                    each for each in with_it if each.line in edited and identity(each) and identity(each) not in usual
+                ]
+                # The parts of a rewritten line may be right enough, so its result is sought first.
+                for _, of_a_line in itertools.groupby(novel, key=lambda event: event.line):
+                    for event in filter(None, map(firsts.get, map(identity, reversed(list(of_a_line))))):
+                        if not self._only_collects(event):
+                            return CodeLine(file_of(event.module), event.line)
         return None
 
     def _only_collects(self, event: Event) -> bool:

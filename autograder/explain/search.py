@@ -81,8 +81,8 @@ class Search(Generic[Step]):
         values = self._goal.values(case)
         detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
         [base] = self._run([lead.path], case, detail, FUEL)
-        steps = max(run.steps for run in base)
-        fuel = min(FUEL, max(LEAST_FUEL, 6 * steps * (steps <= FUEL), 6 * len(values)))
+        steps = max(run.steps for run in base) if not _raises(base) else FUEL // 18
+        fuel = min(FUEL, max(LEAST_FUEL, 6 * steps, 6 * len(values)))
         before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []
