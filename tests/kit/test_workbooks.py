@@ -152,7 +152,8 @@ def test_a_student_edits_and_reruns_in_one_kernel(small_release, tmp_path):
         assert "not started" in text(run(check))
         save(first="print('looking'); return z")
         said = text(run(check))
-        assert "✗ sigmoid" in said and "expected" in said and said.count("looking") == 1
+        assert "✗ sigmoid" in said and "expected" in said and said.count("looking\n") == 1
+        assert "\x1b[35mreturn\x1b[0m z" in said and "^^^" in said  # the line at fault, highlighted
         assert text(run(use)).startswith("Waiting for sigmoid.")
         assert text(run("print(cells.sigmoid(5))")) == "looking\n5\n"
         save(first="while True: pass")
