@@ -53,7 +53,7 @@ def grade(answers: list[WrongAnswer], *options: object) -> Iterator[Graded]:
         write(submissions, {f"{number}/{each.file}": each.module for number, each in enumerate(answers)})
         rnnlab("grade", release, submissions, "--out", out, status=None)
         for number, answer in enumerate(answers):
-            wrong = [each for each in lost(read_result(out, number)).values() if each["status"] != "not_started"]
+            wrong = [each for each in lost(read_result(out, str(number))).values() if each["status"] != "not_started"]
             if wrong:
                 yield Graded(answer, sorted(wrong, key=lambda each: each["name"] not in answer.exercises))
             else:

@@ -19,6 +19,10 @@ class Definition(NamedTuple):
     broken_at: int = 0  # the line of its syntax error
 
     @property
+    def place(self) -> tuple[str, int, int]:
+        return self.module, self.first, self.last
+
+    @property
     def is_constant(self) -> bool:
         return not any(text.startswith(("def ", "class ")) for _, text in self.shown)
 
@@ -35,6 +39,10 @@ class Splice(NamedTuple):
     start: int
     end: int
     text: str
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.module, self.first, self.last
 
 
 class EditKind(str, Enum):

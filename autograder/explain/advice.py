@@ -54,12 +54,11 @@ def _on(line: CodeLine, own_file: str) -> str:
     return f"line {line.line}" + f" of {line.file}" * (line.file != own_file)
 
 
-def of_edit(edit: Edit, line: CodeLine, own_file: str) -> str:
+def of_edit(edit: Edit, line: CodeLine, own_file: str, as_written: bool) -> str:
+    """A line that is not `as_written` has an earlier edit in it, so it is not quoted."""
     part = edit.before[slice(*edit.columns)].strip()
-    quotable = 0 < len(part) <= _LONGEST_QUOTE and "`" not in part and part.isprintable()
-    return (
-        f"On {_on(line, own_file)}, {_OF_EDITS[edit.kind].format(it=f'`{part}`' if quotable else 'the marked part')}."
-    )
+    quotable = as_written and 0 < len(part) <= _LONGEST_QUOTE and "`" not in part and part.isprintable()
+    return f"On {_on(line, own_file)}, {_OF_EDITS[edit.kind].format(it=f'`{part}`' if quotable else 'a part of it')}."
 
 
 def _when(split: Split) -> str:

@@ -192,7 +192,9 @@ class Explainer:
 
     def _sentences(self, edits: Sequence[Edit]) -> list[str]:
         pairs, own_file = zip(edits, _lines_of_edits(edits), strict=True), file_of(self._outcomes.exercise.unit)
-        return list(dict.fromkeys(advice.of_edit(edit, line, own_file) for edit, line in pairs))
+        written = {line for each in self._code.definitions for line in each.shown}
+        found = (advice.of_edit(edit, line, own_file, (edit.line, edit.before) in written) for edit, line in pairs)
+        return list(dict.fromkeys(found))
 
     def _search(self, suspected: list[CodeLine]) -> Search[Edit]:
         self._mending.suspected, self._mending.count = suspected, self._effort.on_one_edit

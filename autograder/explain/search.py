@@ -83,6 +83,8 @@ class Search(Generic[Step]):
         [base] = self._run([lead.path], case, detail, FUEL)
         steps = max(run.steps for run in base) if not _raises(base) else FUEL // 18
         fuel = min(FUEL, max(LEAST_FUEL, 6 * steps, 6 * len(values)))
+        if not lead.path and self._goal.is_met(case, [run.reply for run in base]):
+            return None  # the bench does not show the failure, so any edit would seem to mend it
         before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []

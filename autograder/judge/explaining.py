@@ -1,6 +1,7 @@
 """Explains a submission's wrong exercises, and settles what a confirmed slip costs."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.data import replies
@@ -96,14 +97,9 @@ class Explaining:
         name, reference = exercise.name, self._reference
         outcomes = Outcomes(exercise, reference.bank.checks(name), marked.attempt, self._kind)
         definitions = {each: self._extra_cost(each, name) for each in self._own[name]}
-        helpers = {helper: self._helpers[helper] for helper in marked.attempt.used_helpers if marked.helped}
-        in_place = marked.splices
-        for helper in [helper for helper in helpers if helper in self._mended]:  # quicker than asking the reference
-            if {each.splice[:3] for each in self._mended[helper]}.isdisjoint(
-                each[:3] for each in [*in_place, *definitions]
-            ):
-                in_place = [*in_place, *(each.splice for each in self._mended[helper])]
-                del helpers[helper]
+        # Once it is mended it may get further, to code that it has not yet met.
+        mended = self._edits_for(name) if exercise.near_miss else {}
+        in_place, helpers = _joined([marked.splices, *mended.values()]), self._helpers_of(name, mended)
         code = _SandboxedCode(self._attempter, exercise, self._kind, definitions, in_place, helpers)
         explainer = Explainer(outcomes, code, reference.answers(exercise), Effort())
         return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
@@ -120,22 +116,18 @@ class Explaining:
         """Mark it again with the edits that mend other exercises, if it uses what they edit and they help it."""
         exercise, marked = self._reference.exercises[name], self._marks[name]
         answered = marked.attempt.used_helpers if marked.helped and marked.own_doing else []
-        reached = {each[:3] for each in self._reach[name]}
-        new = {
-            other: splices
-            for other, edits in self._mended.items()
-            if other != name and other not in marked.tried_with
-            if (splices := [edit.splice for edit in edits if edit.splice[:3] in reached])
-            if other not in answered or any(each[:3] in {own[:3] for own in self._own[name]} for each in splices)
-        }
+        own = {each.place for each in self._own[name]}
+        mended = self._edits_for(name)
+        new = [
+            other
+            for other, splices in mended.items()
+            if other not in marked.tried_with and (other not in answered or any(each.place in own for each in splices))
+        ]
         if not new or not exercise.near_miss:
             return False
         marked.tried_with += new
-        splices = list(marked.splices)
-        for more in new.values():  # two exercises may each have an edit of one definition
-            splices += [each for each in more if each[:3] not in {other[:3] for other in splices}]
-        earlier = {helper: kind for helper, kind in self._helpers.items() if helper in self._before(name)}
-        helpers = {helper: kind for helper, kind in earlier.items() if helper not in new}
+        splices = _joined([marked.splices, *(mended[other] for other in new)])
+        helpers = self._helpers_of(name, marked.tried_with)
         checks = self._reference.bank.checks(name)
         again = self._attempter.mark(exercise, checks, self._kind, helpers, True, splices=splices)
         earned = total([marked.result.score, -marked.result.near_miss])
@@ -147,9 +139,27 @@ class Explaining:
         self._marks[name] = _keeping_the_edit_secret(again, marked)
         return True
 
-    def _before(self, name: ExerciseId) -> list[ExerciseId]:
-        order = list(self._marks)
-        return order[: order.index(name)]
+    def _edits_for(self, name: ExerciseId) -> dict[ExerciseId, list[Splice]]:
+        """Those of other exercises, in code that this one uses."""
+        reached = {each.place for each in self._reach[name]}
+        found = {
+            other: [edit.splice for edit in edits if edit.splice.place in reached]
+            for other, edits in self._mended.items()
+        }
+        return {other: splices for other, splices in found.items() if splices and other != name}
+
+    def _helpers_of(self, name: ExerciseId, mended: Collection[ExerciseId]) -> dict[ExerciseId, str]:
+        earlier = itertools.takewhile(name.__ne__, self._marks)
+        return {each: self._helpers[each] for each in earlier if each in self._helpers and each not in mended}
+
+
+def _joined(groups: list[list[Splice]]) -> list[Splice]:
+    """Where two groups edit one definition, the first counts."""
+    joined: list[Splice] = []
+    for group in groups:
+        taken = {each.place for each in joined}
+        joined += [each for each in group if each.place not in taken]
+    return joined
 
 
 def _keeping_the_edit_secret(mended: Marked, as_written: Marked) -> Marked:

@@ -134,6 +134,12 @@ def test_a_second_mistake_beside_a_shared_slip_is_charged_where_it_is(grade):
     assert share(results["lstm_step"]) == 1 > share(results["gru_step"]) >= 0.5
 
 
+def test_a_slip_that_raises_before_a_wrong_helper_is_called_is_still_one_slip(grade):
+    wrong_sigmoid = "def sigmoid(z):\n    return np.tanh(z)\n"
+    result = grade("cells", wrong_sigmoid + slipped(LSTM, ("np.dot(x, gate.W)", "np.dot(xx, gate.W)")))["lstm_step"]
+    assert (lines_of(result), share(result)) == (grade.at_fault, 0.5)
+
+
 def test_an_answer_for_one_shape_alone_is_told_so(grade):
     code = (
         "def readout(h, W, b):\n    return np.array([[np.dot(row, column) for column in W.T] for row in h])[:, :] + b"
