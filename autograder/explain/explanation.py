@@ -5,10 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from autograder.data import replies
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Edit, EditKind
 from autograder.data.holds import Ground
 from autograder.data.listings import CodeLine
+from autograder.data.replies import Returned
 from autograder.data.status import Status
 from autograder.data.traces import Detail, Event
 from autograder.explain import advice
@@ -22,6 +24,7 @@ from autograder.explain.search import FUEL, Search
 from autograder.explain.symptoms import Symptoms
 from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
+from autograder.runner.tracing import signature
 
 MOST_MISTAKES = 3
 _LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT)
@@ -215,7 +218,11 @@ class Explainer:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]
 
     def _reference_events(self, case: Case) -> list[Event]:
-        return self._catalogue.events(self._reference, (), case) if self._catalogue and self._reference else []
+        if self._catalogue and self._reference:
+            return self._catalogue.events(self._reference, (), case)
+        due = [reply.value for reply in map(replies.decode, case.trial.expected) if isinstance(reply, Returned)]
+        parts = [part for value in due for part in (value if isinstance(value, tuple) else [value])]
+        return [Event("", 0, "", signature(part)) for part in parts]  # all that a kit knows of the reference's values
 
 
 def _has_done_the_work(edits: Sequence[Edit]) -> bool:

@@ -66,7 +66,14 @@ class Mending:
         left = [event for event in events if not event.key and values]
         doubts |= {(event.module, event.line): _RIGHT for event in left if event.signature in kept}
         unknown = dict.fromkeys((event.module, event.line) for event in left if event.signature not in values)
-        doubts |= {place: min(rank * _FURTHER_DOWN, 1) for rank, place in enumerate(unknown)}
+        feeding = [place for place, doubt in doubts.items() if doubt == _RIGHT and place not in unknown]
+        for place in feeding:  # what leads to a right value is right, in whatever way it is computed
+            feeding += [source for source in self._sources_of(place) if source not in feeding]
+        doubts |= {place: _RIGHT for place in feeding if place in doubts}
+        doubts |= {
+            place: min(rank * _FURTHER_DOWN, 1)
+            for rank, place in enumerate(each for each in unknown if each not in feeding)
+        }
         for reply in (replies.decode(run.reply) for run in runs):
             for frame in getattr(reply, "frames", ()):
                 doubts[module_of(frame.file), frame.line] = 0
@@ -80,11 +87,12 @@ class Mending:
         return found
 
     def _sources_of(self, place: tuple[str, int]) -> list[tuple[str, int]]:
-        """The lines that assign to a name which this line uses."""
+        """The lines above that assign to a name which this line uses."""
         lines = {number: text for each in self._code.definitions if each.holds(*place) for number, text in each.shown}
         used = set(re.findall(r"\w+", lines.get(place[1], "")))
         assigned = ((number, re.match(r"\s*([\w, ]+)=", text)) for number, text in lines.items())
-        return [(place[0], number) for number, names in assigned if names and used & set(re.findall(r"\w+", names[1]))]
+        above = ((number, names) for number, names in assigned if names and number < place[1])
+        return [(place[0], number) for number, names in above if used & set(re.findall(r"\w+", names[1]))]
 
     def splices(self, path: tuple[Edit, ...]) -> tuple[Splice, ...]:
         return tuple(edit.splice for edit in path)

@@ -17,7 +17,7 @@ from autograder.runner.in_process import InProcess
 from autograder.runner.outline import with_splices
 from autograder.runner.statements import Program
 
-QUICK = Effort(on_a_further_edit=64, on_one_edit=160, on_several_edits=0)
+QUICK = Effort(on_a_further_edit=64, on_one_edit=250, on_several_edits=0)
 NO_SEARCH = Effort(0, 0, 0, 0, 0)
 
 

@@ -174,6 +174,7 @@ class Source:
         for name in self.top_level:
             if name.isupper() and name not in kinds:
                 found.append(Value(name, ["int"], False))
+        found += [value for value in self.values(function) if value.text not in kinds]  # of a function around it
         return [value for value in found if value.kind[0] != "module" and value.text != "self"]
 
     def _variable(self, function: ast.FunctionDef, name: str) -> list[str]:
