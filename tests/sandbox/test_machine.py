@@ -107,12 +107,14 @@ def test_a_full_disk_lowers_no_mark(release_of, tmp_path, small_disk):
     hog = "import time\nf = open('all', 'wb', 0)\n"
     hog += "try:\n    while f.write(bytes(4096)): pass\nexcept OSError: time.sleep(1)"
     write(tmp_path / "class/a-hog", {"parameters.py": f"{hog}\n{RIGHT['parameters.py']}"})
-    write(tmp_path / "class/z-large", inside("with open('all', 'wb') as f: f.write(bytes(10**7))").files)
     logs = inside("with open('debug.log', 'a') as f: f.write('x' * 999)\nimport time; time.sleep(0.002)").files
     for number in range(4):
         write(tmp_path / "class" / f"logs{number}", logs)
     call = "grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out", "--jobs", 2
     env = os.environ | {"TMPDIR": str(small_disk)}
+    rnnlab(*call, env=env)
+    # It comes later: a judge that starts while the disk is full gets another temporary folder from Python.
+    write(tmp_path / "class/z-large", inside("with open('all', 'wb') as f: f.write(bytes(10**7))").files)
     assert "z-large: the grader failed, not the student" in rnnlab(*call, status=1, env=env).stderr
     assert scores(tmp_path / "out") == {"a-hog": 8, "z-large": None} | {f"logs{number}": 8 for number in range(4)}
     assert "disk is full" in grades(tmp_path / "out")["z-large"]["note"]
