@@ -50,6 +50,10 @@ def loads(text: str) -> Any:
     return value
 
 
+def holds_an_array(text: str) -> bool:
+    return '{"array":' in text
+
+
 def reader(records: Mapping[str, Any]) -> Callable[[str], Any]:
     """A decoder for the grader's own text. A named tuple becomes the class of its name in `records`, or one like it."""
     decode = json.JSONDecoder(object_hook=functools.partial(_unpack, records)).raw_decode

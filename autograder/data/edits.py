@@ -16,6 +16,7 @@ class Definition(NamedTuple):
     names: tuple[str, ...]
     uses: tuple[str, ...]
     shown: tuple[tuple[int, str], ...]  # its numbered lines, without the docstring
+    operations: int
     broken_at: int = 0  # the line of its syntax error
 
     @property
@@ -24,7 +25,7 @@ class Definition(NamedTuple):
 
     @property
     def is_constant(self) -> bool:
-        return not any(text.startswith(("def ", "class ")) for _, text in self.shown)
+        return not any(text.lstrip().startswith(("def ", "class ")) for _, text in self.shown)
 
     def holds(self, module: str, line: int) -> bool:
         return module == self.module and self.first <= line <= self.last
@@ -86,6 +87,10 @@ class EditKind(str, Enum):
     EXTRA_STATEMENT = "extra_statement"
     PARENT_INIT = "parent_init"
 
+    @property
+    def adds_work(self) -> bool:
+        return self in (EditKind.MISSING_TERM, EditKind.MISSING_STEP)
+
 
 class Edit(NamedTuple):
     splice: Splice
@@ -95,7 +100,6 @@ class Edit(NamedTuple):
     columns: tuple[int, int]  # of what is at fault, within `before`
     before: str  # that line
     after: str  # the lines that it changes
-    operations: int  # in the definition as it stands, other than checks and conversions
 
 
 class Facts(NamedTuple):
@@ -103,7 +107,7 @@ class Facts(NamedTuple):
 
     kinds: dict[str, str]  # of each expression and variable, by its key
     doubts: dict[str, float]  # for each line that ran, by its key: what an edit of it costs extra
-    right: list[str]  # the expressions whose values the reference computes too
+    right: list[str]  # the expressions with floats that the reference computes too
 
 
 def line_key(module: str, line: int) -> str:
@@ -113,11 +117,15 @@ def line_key(module: str, line: int) -> str:
 def reach(definitions: Iterable[Definition], exercise: ExerciseId, apart: Collection[str] = ()) -> list[Definition]:
     """The exercise's definition, then all that it may use by name, short of the names that are kept `apart`."""
     latest = {(each.module, name): each for each in definitions for name in each.names}
-    found = list(filter(None, [latest.get((exercise.unit, exercise.function))]))
+
+    def meant_by(module: str, name: str) -> Definition | None:
+        imported = (each for (_, defined), each in latest.items() if defined == name)
+        return latest.get((module, name)) or next(imported, None)
+
+    found = list(filter(None, [meant_by(exercise.unit, exercise.function)]))
     for user in found:
         for name in user.uses:
-            others = (each for (_, defined), each in latest.items() if defined == name)
-            used = latest.get((user.module, name)) or next(others, None)
+            used = meant_by(user.module, name)
             if used and used not in found and name not in apart:
                 found.append(used)
     return found

@@ -47,6 +47,7 @@ class BenchClient:
         self._start, self._memory = start, {} if memory is None else memory
         self._session: Session | None = None
         self.stops: list[Stop] = []
+        self._fatal: set[Request] = set()
 
     @property
     def gave_up(self) -> bool:
@@ -55,7 +56,10 @@ class BenchClient:
     def run(self, requests: Sequence[Request]) -> list[Run]:
         if len(self._memory) > MAX_REMEMBERED:
             self._memory.clear()
-        while not self.gave_up and (new := [each for each in dict.fromkeys(requests) if each not in self._memory]):
+        wanted = dict.fromkeys(requests)
+        while not self.gave_up and (
+            new := [each for each in wanted if each not in self._memory and each not in self._fatal]
+        ):
             try:
                 if not self._session:
                     self._session = self._start()
@@ -65,7 +69,7 @@ class BenchClient:
             except Stop as stop:
                 self.close()
                 self.stops.append(stop)
-                self._memory[new[(stop.call or 0) % len(new)]] = Run()
+                self._fatal.add(new[(stop.call or 0) % len(new)])
         return [self._memory.get(each, Run()) for each in requests]
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.data import replies
 from autograder.data.bank import StoredMistake
-from autograder.data.edits import Edit, EditKind
+from autograder.data.edits import Edit
 from autograder.data.holds import Ground
 from autograder.data.listings import CodeLine
 from autograder.data.replies import Returned
@@ -22,13 +22,12 @@ from autograder.explain.placing import Placer
 from autograder.explain.repairs import Mending, StudentsCode, traced
 from autograder.explain.search import FUEL, Search
 from autograder.explain.symptoms import Symptoms
+from autograder.explain.work import Work
 from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
 from autograder.runner.tracing import signature
 
 MOST_MISTAKES = 3
-_LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT)
-_ADDING = (EditKind.MISSING_TERM, EditKind.MISSING_STEP, EditKind.POSITION, EditKind.INDEX)
 
 
 class Effort(NamedTuple):
@@ -65,6 +64,7 @@ class Explainer:
         self._catalogue = answers and answers.catalogue
         self._reference = BenchClient(answers.start, answers.catalogue.memory) if answers else None
         self._mending = Mending(code, self._bench, outcomes, self._reference_events)
+        self._work = Work(outcomes, code.definitions, answers.catalogue.definitions if answers else [])
         self._symptoms = Symptoms(outcomes, self._own_events, list(code.definitions))
 
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
@@ -74,12 +74,12 @@ class Explainer:
                 return Explanation()
             known = comparison.known_mistake(suspects) if comparison else None
             found = self._foreseen(known) if known else self._unforeseen(comparison)
+            if not self._work.deserves_a_share(found.edits):
+                found.share = 0.0
             if found.edits:
                 self._add_change(found)
-        if self._outcomes.does_nothing and not _has_done_the_work(found.edits):
-            found.share = 0.0
         found.lines = list(dict.fromkeys(found.lines))
-        stops = [*self._bench.stops, self._mending.latest.stop]
+        stops = [*self._bench.stops, *(self._reference.stops if self._reference else ()), self._mending.latest.stop]
         found.ran_out_of_time = any(stop and stop.doubt is Ground.TOO_SLOW for stop in stops)
         return found
 
@@ -121,11 +121,13 @@ class Explainer:
         known, rest = self._known_together() if comparison and not edits else ((), self._symptoms)
         if known and not rest.wrong_values:
             return self._of_known(known, rest)
-        if edits := edits or search.find(depth, effort.on_several_edits, effort.on_a_further_edit) or ():
+        if self._work.is_an_attempt:
+            edits = edits or search.find(depth, effort.on_several_edits, effort.on_a_further_edit) or ()
+        if edits and self._work.outweighs(edits):
             return Explanation(self._sentences(edits), _lines_of_edits(edits), edits, self._share_of(edits))
         if known:
             return self._of_known(known, rest)
-        if search.best and (found := self._partly_mended(search.best)):
+        if search.best and self._work.is_an_attempt and (found := self._partly_mended(search.best)):
             return found
         sentences = [slip.advice] if slip else self._symptoms.sentences()
         return Explanation(sentences, self._symptoms.lines(), (), self._symptoms.share(), is_foreseen=bool(slip))
@@ -156,7 +158,12 @@ class Explainer:
     def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
         """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
         outcomes, values = self._outcomes, self._symptoms.wrong_values
-        if not self._catalogue or not self._reference or not any(map(outcomes.took_work, values)):
+        if (
+            not self._catalogue
+            or not self._reference
+            or not self._work.is_an_attempt
+            or not any(map(outcomes.took_work, values))
+        ):
             return (), self._symptoms
         goal = Imitating(self._catalogue, self._reference, outcomes, [*values, *outcomes.right], self._own_events)
         unmet = [case for case in goal.cases if not set(values).isdisjoint(case.positions)]
@@ -200,7 +207,7 @@ class Explainer:
         return list(dict.fromkeys(found))
 
     def _search(self, suspected: list[CodeLine]) -> Search[Edit]:
-        self._mending.suspected, self._mending.count = suspected, self._effort.on_one_edit
+        self._mending.suspected, self._mending.count = suspected, 2 * self._effort.on_one_edit
         return Search(self._bench, self._mending, self._outcomes.failing, self._outcomes.passing)
 
     def _share_of(self, edits: Sequence[Edit]) -> float:
@@ -223,13 +230,6 @@ class Explainer:
         due = [reply.value for reply in map(replies.decode, case.trial.expected) if isinstance(reply, Returned)]
         parts = [part for value in due for part in (value if isinstance(value, tuple) else [value])]
         return [Event("", 0, "", signature(part)) for part in parts]  # all that a kit knows of the reference's values
-
-
-def _has_done_the_work(edits: Sequence[Edit]) -> bool:
-    """One slip can hide all the work from the results. But the edit must not do that work, as for `return w`."""
-    if len(edits) != 1 or edits[0].kind in _ADDING:
-        return False
-    return edits[0].operations >= (1 if edits[0].kind in _LOSING_THE_RESULT else 2)
 
 
 def _lines_of_edits(edits: Sequence[Edit]) -> list[CodeLine]:

@@ -55,8 +55,13 @@ class Mending:
         events, values = [event for run in runs for event in run.events], self.values(case)
         kinds = {event.key: event.kind for event in reversed(events) if event.kind}
         wrong = {event.key for event in events if event.signature not in values}
-        facts = Facts(kinds, self._doubts(runs, case), [key for key in kinds if key not in wrong])
-        return self._code.edits([*untouched(definitions), *self.splices(path)], facts, self.count)
+        facts = Facts(
+            kinds,
+            self._doubts(runs, case),
+            [key for key, kind in kinds.items() if key not in wrong and "float" in kind],
+        )
+        edits = self._code.edits([*untouched(definitions), *self.splices(path)], facts, self.count)
+        return [edit for edit in edits if not (path and _reworks(edit.splice, path[-1]))]
 
     def _doubts(self, runs: list[Run], case: Case) -> dict[str, float]:
         """The first line to leave a value that the reference never computes is the likeliest."""
@@ -114,3 +119,11 @@ class Mending:
         self._bench.close()  # nothing of it may be left, not even a file
         self.latest = self._code.attempt(self.splices(path))
         return self.latest
+
+
+def _reworks(splice: Splice, earlier: Edit) -> bool:
+    """An edit of what the search itself has added says nothing about the student's code."""
+    start, end = earlier.splice.start, earlier.splice.start + len(earlier.splice.text)
+    return (
+        earlier.kind.adds_work and splice.place == earlier.splice.place and splice.start < end and start <= splice.end
+    )

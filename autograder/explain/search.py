@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from autograder.data import replies
+from autograder.data import codec, replies
 from autograder.data.edits import Splice
 from autograder.data.traces import Detail, Run
 from autograder.explain.benches import BenchClient, Case, spread
@@ -19,6 +19,7 @@ FUEL = 12_000  # steps of one call
 LEAST_FUEL = 800  # for edited code, which often never ends
 STEPS_OF_A_CALL = 240  # what compiling and calling cost, in steps
 MAX_CONFIRMATIONS = 5
+_COST_WITHOUT_ARRAYS = 0.5
 _CHUNK, _PANEL, _FOLLOWED = 32, 8, 3
 
 
@@ -145,6 +146,7 @@ class Search(Generic[Step]):
         self, paths: list[tuple[Step, ...]], case: Case, detail: Detail, fuel: int, cost: float = 1
     ) -> list[list[Run]]:
         calls = case.trial.calls
+        cost *= 1 if any(map(codec.holds_an_array, calls)) else _COST_WITHOUT_ARRAYS
         runs = self._bench.run([(self._goal.splices(path), call, detail, fuel) for path in paths for call in calls])
         self._left -= sum(cost + min(run.steps, 2 * FUEL) / STEPS_OF_A_CALL for run in runs)
         return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]

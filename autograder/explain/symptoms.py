@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import re
 from collections.abc import Callable, Collection
 
 from autograder.checks.marking import changed_names
@@ -136,16 +137,22 @@ class Symptoms:
         code = [
             (module, number) for module, number, text in lines if text.strip() and not text.lstrip().startswith("#")
         ]
-        return [CodeLine(file_of(module), number) for module, number in code[1:]] * (len(code) == 2)
+        ran = len(code) == 2 and self._first(self._outcomes.failing[0], lambda event: event.key == RAN)
+        return [CodeLine(file_of(code[1][0]), code[1][1])] if ran else []
 
     def _line_of_guard(self) -> CodeLine | None:
-        """Where invalid input is not refused as it should be: a `raise` of another kind, or the only guard."""
+        """For invalid input that is not refused as it should be: a `raise` of another kind, or its only guard."""
         outcomes = self._outcomes
         for index in [index for index in self.wrong if replies.is_exception(outcomes.expected[index])][:1]:
             reply = replies.decode(outcomes.lines[index])
             if isinstance(reply, Raised):
                 return next((CodeLine(frame.file, frame.line) for frame in reversed(reply.frames)), None)
-            return next(iter(self._guards.values())) if len(self._guards) == 1 else None
+            invalid = [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]
+            split = len(self._guards) == 1 and self._split(invalid, outcomes.right)
+            for guard in self._guards.values() if split else ():
+                text = " ".join(dict(each.shown).get(guard.line, "") for each in self._definitions)
+                named = set(re.findall(r"`(\w+)", split.condition)) if split else set()
+                return guard if named.intersection(re.findall(r"\w+", text)) else None
         return None
 
     @property

@@ -180,7 +180,7 @@ def _relations(value: Any, other: Any) -> Iterator[Trait]:
     if isinstance(value, np.ndarray) and isinstance(other, np.ndarray):
         yield "{} and {} have one shape", "{} and {} differ in shape", value.shape == other.shape
     if isinstance(value, _NUMBER) and isinstance(other, _NUMBER):
-        yield "{} equals {}", "", value == other
+        yield "{} equals {}", "{} does not equal {}", value == other
         yield "{} is larger than {}", "", value > other
     if not isinstance(other, (list, tuple, str, dict, np.ndarray)) or getattr(other, "ndim", 1) == 0:
         return

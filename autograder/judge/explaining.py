@@ -80,7 +80,7 @@ class Explaining:
         checks = self._reference.bank.checks(name)
         comparison = None if tried.stop else Comparison(exercise, checks, tried)
         found = Explanation()
-        if marked.own_doing and self._own[name]:
+        if marked.own_doing:
             found = self._explain(exercise, marked, comparison)
         listing.fill_in(result, found, self._own[name])
         result.repairs = listing.repairs(found.edits)
@@ -90,7 +90,7 @@ class Explaining:
         kept = round(found.share * exercise.points, 2)
         if kept > result.score:
             result.score, result.near_miss = kept, total([kept, -result.score])
-        elif found.ran_out_of_time and not found.edits and result.score < exercise.near_miss * exercise.points:
+        if found.ran_out_of_time and not found.edits and result.score < exercise.near_miss * exercise.points:
             marked.stops.append(Stop(Status.LIMIT, "it is too slow to be searched for a slip", doubt=Ground.TOO_SLOW))
 
     def _explain(self, exercise: Exercise, marked: Marked, comparison: Comparison | None) -> Explanation:

@@ -150,7 +150,7 @@ class Kit:
 
         checks, programs, found = self.bank.checks(exercise.name), self._programs_of(exercise), Explanation()
         definitions = reach(outline(programs), exercise.name, {name.function for name in self.exercises})
-        if definitions and not (tried.stop and tried.stop.call is None):
+        if not (tried.stop and tried.stop.call is None):
             rules = partial(self._rules.in_force, {each.filename for each in programs.values()}, read_only=True)
             code = CodeInTheKit(exercise, checks, programs, self._skips.places, dict.fromkeys(definitions, 0), rules)
             self._searches += 1

@@ -1,8 +1,10 @@
 """Explains a failure with what a kit has: the public cases, and no reference."""
 
 import io
+import logging
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 from autograder.data.attempts import Attempt, Place
@@ -15,6 +17,7 @@ from autograder.runner.calling import Caller
 from autograder.runner.editing import small_edits
 from autograder.runner.in_process import InProcess
 from autograder.runner.outline import with_splices
+from autograder.runner.stand_ins import Inert
 from autograder.runner.statements import Program
 
 QUICK = Effort(on_a_further_edit=64, on_one_edit=250, on_several_edits=0)
@@ -46,5 +49,13 @@ class CodeInTheKit:
     @contextmanager
     def _unnoticed(self) -> Iterator[None]:
         """Edited code runs on the student's own machine, so it may change no file."""
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), self.read_only():
+        with ExitStack() as stack:
+            for context in (redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), self.read_only()):
+                stack.enter_context(context)
+            # The rules see neither of these write.
+            stack.callback(logging.disable, logging.root.manager.disable)
+            logging.disable()
+            if torch := sys.modules.get("torch"):
+                stack.callback(setattr, torch, "save", torch.save)
+                vars(torch)["save"] = Inert()
             yield

@@ -77,7 +77,8 @@ class Rules:
         return frame is not None
 
     def require_allowed(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _NEVER or (self._read_only and event in _UNSEEN_CHANGES):
+        # Edited code may take a number for a path, and so close this process's output.
+        if event in _NEVER or (self._read_only and (event in _UNSEEN_CHANGES or isinstance(arguments[0], int))):
             raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
         if event in _UNSEEN_CHANGES or isinstance(arguments[0], int):
             return

@@ -1,5 +1,6 @@
 """Turns a module's bytes into a program."""
 
+import ast
 import textwrap
 import warnings
 from collections.abc import Mapping
@@ -32,8 +33,18 @@ def compile_module(filename: str, data: bytes) -> Program:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if len(text) <= MAX_STATEMENT_CHARS:
+            if "\t" in text and _mixes_indents(text):  # so that its lines can be edited as they are compiled
+                program = program._replace(lines=[line.expandtabs(4) for line in program.lines])
             with suppress(*UNCOMPILABLE):
                 return program._replace(statements=compile_lines(filename, 0, program.lines))
         program = program._replace(lines=textwrap.dedent("\n".join(program.lines)).split("\n"))  # if all is indented
         statements = list(Salvage(program).statements())
     return Program(filename, [line[:2000] for line in program.lines], statements)
+
+
+def _mixes_indents(text: str) -> bool:
+    try:
+        ast.parse(text)
+    except UNCOMPILABLE as error:
+        return isinstance(error, IndentationError)
+    return False

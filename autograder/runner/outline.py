@@ -1,12 +1,15 @@
 """Lists the definitions of compiled modules, and applies edits to them. It runs none of their code."""
 
+import ast
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from types import CodeType
 
 from autograder.data.course import ADAPTERS, GIVEN
 from autograder.data.edits import Definition, Splice
-from autograder.runner.statements import Program, compile_lines
+from autograder.runner.operations import operations
+from autograder.runner.statements import UNCOMPILABLE, Program, Statement, compile_lines
 
 MAX_DEFINITIONS = 500
 MAX_LINES = 400  # of one definition
@@ -14,16 +17,27 @@ MAX_WIDTH = 200
 
 
 def outline(programs: Mapping[str, Program]) -> list[Definition]:
-    found = []
+    found: list[Definition] = []
     for module, program in programs.items():
         for each in program.statements if module not in (GIVEN, ADAPTERS) else ():
             if each.names and (each.span or not each.code):
-                first, last = each.span or _around(program, each.line)
-                numbers = (number for number in range(first, last + 1)[:MAX_LINES] if number not in range(*each.prose))
-                shown = tuple((n, text[:MAX_WIDTH]) for n in numbers for text in program.lines[n - 1 : n])
-                uses = tuple(dict.fromkeys(_names_used(each.code))) if each.code else ()
-                found.append(Definition(module, first, last, each.names, uses, shown, 0 if each.code else each.line))
+                found.append(_definition(module, program, each))
+            elif each.names:  # an import hides what was defined above it
+                found = [other for other in found if (other.module, other.names) != (module, each.names)]
     return found[-MAX_DEFINITIONS:]
+
+
+def _definition(module: str, program: Program, statement: Statement) -> Definition:
+    first, last = statement.span or _around(program, statement.line)
+    numbers = (number for number in range(first, last + 1)[:MAX_LINES] if number not in range(*statement.prose))
+    shown = tuple((number, text[:MAX_WIDTH]) for number in numbers for text in program.lines[number - 1 : number])
+    if not statement.code:
+        return Definition(module, first, last, statement.names, (), shown, 0, statement.line)
+    count = 0
+    with suppress(*UNCOMPILABLE):
+        count = operations(ast.parse("\n".join(program.lines[first - 1 : last][:MAX_LINES])))
+    uses = tuple(dict.fromkeys(_names_used(statement.code)))
+    return Definition(module, first, last, statement.names, uses, shown, count)
 
 
 def _around(program: Program, line: int) -> tuple[int, int]:

@@ -63,6 +63,8 @@ def _names(node: ast.stmt) -> tuple[str, ...]:
         return tuple(target.id for target in targets if isinstance(target, ast.Name))
     if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value:
         return (node.target.id,)
+    if isinstance(node, ast.Try) or (isinstance(node, ast.If) and "__name__" not in ast.unparse(node.test)):
+        return tuple(each.name for each in node.body if isinstance(each, (ast.FunctionDef, ast.ClassDef)))
     return (node.name,) if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else ()
 
 

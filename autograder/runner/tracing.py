@@ -25,7 +25,14 @@ _EXPRESSIONS = (
 
 
 class OutOfSteps(BaseException):
-    pass
+    """Raising it ends the tracing. If a bare `except` swallows it, `when_dropped` starts that again."""
+
+    def __init__(self, when_dropped: Callable[[], None]) -> None:
+        super().__init__()
+        self.args, self._when_dropped = (), when_dropped
+
+    def __del__(self) -> None:
+        self._when_dropped()
 
 
 def signature(value: Any) -> str:
@@ -68,7 +75,7 @@ def _is_huge(value: Any) -> bool:
 
 
 def _is_tensor(value: Any) -> bool:
-    return type(value).__module__.startswith("torch") and hasattr(value, "detach")
+    return type(value).__module__.startswith("torch") and hasattr(type(value), "detach")
 
 
 def kind_of(value: Any) -> str:
@@ -122,7 +129,7 @@ class Tracer:
         self, modules: Mapping[str, str], fuel: int, lines: Mapping[str, list[str]] | None, fine: bool
     ) -> None:
         self._modules, self._fuel, self._lines, self._fine = modules, fuel, lines, fine
-        self.steps = 0
+        self.steps, self._is_running = 0, False
         self.events: list[Event] = []
         self._keys: set[str] = set()
         self._late_lines: set[tuple[int, str, int]] = set()
@@ -130,20 +137,28 @@ class Tracer:
 
     def run(self, call: Callable[[], Any], is_changed: Callable[[], bool]) -> Any:
         self._is_changed, before = is_changed if self._fine else None, sys.gettrace()
+        self._is_running = True
         sys.settrace(self._enter)
         try:
             return call()
         finally:
+            self._is_running = False
             sys.settrace(before)
             if self.steps > self._fuel and self._late_lines:
                 _, module, line = min(self._late_lines)
                 self.events.append(Event(module, line, LOOPS_FOREVER))
 
+    def _trace_again(self, frame: FrameType, step: Any) -> None:
+        if self._is_running:
+            frame.f_trace = step
+            sys.settrace(self._enter)
+
     def note(self, place: tuple[str, int, str], value: Any) -> Any:
         module, line, key = place
         if len(self.events) < MAX_EVENTS or key not in self._keys:
             self._keys.add(key)
-            self.events.append(Event(module, line, key, signature(value), kind_of(value)))
+            with suppress(Exception):  # an object of the student's may raise when it is looked at
+                self.events.append(Event(module, line, key, signature(value), kind_of(value)))
         return value
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -158,7 +173,7 @@ class Tracer:
             if self.steps % 8 == 0 and any(map(_is_huge, frame.f_locals.values())):
                 self.steps += self._fuel
             if self.steps > self._fuel:
-                raise OutOfSteps
+                raise OutOfSteps(lambda: self._trace_again(frame, step))
             if self._lines and len(self.events) < MAX_EVENTS:
                 self._note_variables(frame, module, previous, held, argument if event == "return" else None)
             if self._fine:

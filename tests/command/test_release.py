@@ -109,7 +109,7 @@ def test_an_edited_reference_wins_over_the_installed_one(course, tmp_path):
     moved = shutil.move(tmp_path / "release/private", tmp_path / "moved")
     shutil.rmtree(course)
     rnnlab("grade", moved, tmp_path / "class", "--out", tmp_path / "out")
-    assert [read_result(tmp_path / "out", name)["score"] for name in ("built-in", "edited")] == [1, 2]
+    assert [read_result(tmp_path / "out", name)["score"] for name in ("built-in", "edited")] == [1.5, 2]
 
 
 def test_a_reworded_reference_keeps_its_known_mistakes(course, release_of, tmp_path):

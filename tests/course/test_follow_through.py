@@ -51,7 +51,11 @@ def test_a_hang_on_one_edge_case_costs_what_a_wrong_value_there_costs(grade):
 
 
 def test_two_exercises_cannot_earn_their_marks_from_each_other(grade):
-    files = edited(RIGHT, "embeddings.cosine_similarity", first="return 1 - cosine_distance(a, b)")
+    files = edited(
+        RIGHT,
+        "embeddings.cosine_similarity",
+        whole="def cosine_similarity(a, b):\n    return 1 - cosine_distance(a, b)",
+    )
     assert grade(files, "embeddings")[0]["embeddings.cosine_similarity"].score == 0
 
 

@@ -15,7 +15,7 @@ class Grader:
         self.judges = judges
 
     def __call__(self, unit, code):
-        text = IMPORTS + code
+        text = IMPORTS * (unit != "basics") + code
         self.at_fault = [number for number, line in enumerate(text.split("\n"), 1) if line.endswith("# <-")]
         self.judgement = self.judges.run(Job({unit: text.replace("  # <-", "").encode()}))
         assert not self.judgement.fault

@@ -172,6 +172,72 @@ def test_an_answer_that_does_nothing_keeps_nothing(grade, unit, code):
 
 
 @pytest.mark.parametrize(
+    ("unit", "code"),
+    [
+        ("sampling", "def sample_index(probabilities, u):\n    return int(u * len(probabilities))"),
+        ("sampling", "def sample_index(probabilities, u):\n    return int(np.argmax(probabilities))"),
+        ("gradients", "def cell_path_factor(forget_gates):\n    return forget_gates[0]"),
+        ("gradients", "def cell_path_factor(forget_gates):\n    return float(forget_gates)"),
+        ("gradients", "def update_is_lost(weight, gradient, learning_rate):\n    return gradient == 0"),
+        ("gradients", "def gradient_factor(w, steps):\n    return w * 2"),
+        ("basics", "def best_student(results):\n    return results[-1]"),
+        ("basics", "def merge_sorted(first, second):\n    return first - second"),
+    ],
+)
+def test_a_guess_keeps_nothing_for_being_near(grade, grade_plain, unit, code):
+    [result] = (grade_plain if unit == "basics" else grade)(unit, code).values()
+    assert result.near_miss == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'def rnn_step(x, h, gate):\n    """Spaces."""\n\treturn np.tanh(x @ gate.W - h @ gate.U + gate.b)  # <-',
+        "if True:\n    def rnn_step(x, h, gate):\n        return np.tanh(x @ gate.W - h @ gate.U + gate.b)  # <-",
+        "rnn_step = lambda x, h, gate: np.tanh(x @ gate.W - h @ gate.U + gate.b)  # <-",
+    ],
+)
+def test_a_slip_is_found_however_the_function_is_laid_out(grade, code):
+    result = grade("cells", code)["rnn_step"]
+    assert lines_of(result) == grade.at_fault and share(result) >= 0.5
+
+
+def test_a_slip_is_found_in_a_function_that_is_imported_over_its_stub(grade):
+    files = {
+        "cells": b"def readout(h, W, b):\n    raise NotImplementedError\nfrom exercises.mine import readout\n",
+        "mine": b"def readout(h, W, b):\n    return h @ W - b\n",
+    }
+    [result] = [each for each in grade.judges.run(Job(files)).exercises if each.name == "cells.readout"]
+    assert [(each.file, each.line) for each in result.lines] == [("mine.py", 2)] and share(result) >= 0.5
+
+
+def test_a_bare_except_does_not_let_an_edited_loop_run_on(grade_plain):
+    inner = "        while j < len(text) and text[j] == text[i]:\n            j += 1\n"
+    guarded = """        try:
+            while text[j] == text[i]:
+                j += 1
+        except:
+            pass
+"""
+    code = slipped(COMPRESS.replace(inner, guarded), ("j - i > 1", "j - i > 2"), ("out += text[i]", "out += text[0]"))
+    assert lines_of(grade_plain("basics", code)["compress"]) == grade_plain.at_fault
+
+
+def test_a_guard_of_another_input_is_not_blamed(grade):
+    code = """
+def softmax_with_temperature(logits, temperature):
+    if logits.size == 0:
+        raise ValueError("no logits")
+    if temperature == 0:
+        return 1.0 * (np.arange(logits.shape[-1]) == logits.argmax(-1)[..., None])
+    weights = np.exp((logits - logits.max(-1, keepdims=True)) / temperature)
+    return weights / weights.sum(-1, keepdims=True)
+"""
+    result = grade("sampling", code)["softmax_with_temperature"]
+    assert "negative" in result.diagnosis and 5 not in lines_of(result)
+
+
+@pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         ("j - i > 1", "j - i >= 1", "two sides are equal"),

@@ -330,5 +330,5 @@ def test_formgraders_button_regrades_and_no_script_runs_there(term, browser, for
     with course.gradebook() as gradebook:
         submission = gradebook.find_submission_notebook("cells", "rnn", "scripts").id
     tab.goto(f"{origin}formgrader/submissions/{submission}/")
-    expect(tab.locator("#cells-readout")).to_have_attribute("placeholder", "0", timeout=120_000)
+    expect(tab.locator("#cells-readout")).to_have_attribute("placeholder", "1", timeout=120_000)
     assert_inert(tab)

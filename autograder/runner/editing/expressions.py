@@ -151,7 +151,7 @@ def _constants(source: Source, node: ast.Constant) -> Options:
             yield from (source.replace(whole, text, kind, 2.4) for text in texts if not is_index)
             for each in source.values(node):
                 if each.kind[0] in ("int", "float"):
-                    yield source.replace(whole, each.text, kind, 2.3 - each.unused)
+                    yield source.replace(whole, each.text, kind, (1.6 if is_index else 2.3) - each.unused)
 
 
 def _operations(source: Source, node: ast.BinOp) -> Options:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from autograder.data.edits import Edit, EditKind, Facts, Splice, line_key
-from autograder.runner.editing.vocabulary import IDLE_CALLS
 from autograder.runner.statements import Program
 from autograder.runner.tracing import expression_key, variable_key
 
@@ -17,7 +16,6 @@ Span = tuple[int, int]
 
 INSIDE_A_RIGHT_VALUE = 3.0
 _REPEATED = (EditKind.VARIABLE, EditKind.FUNCTION, EditKind.EXTRA_STEP)
-_OPERATIONS = (ast.BinOp, ast.AugAssign, ast.Compare, ast.For, ast.While, ast.comprehension)
 _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.List, ast.ListComp, ast.Dict)
 
 
@@ -185,18 +183,6 @@ class Source:
         """The numbers and quoted words in it, be they in its docstring."""
         return list(dict.fromkeys(re.findall(r"""(?<![\w.])\d+\.\d+|"\w{1,20}"|'\w{1,20}'""", self.text)))[:12]
 
-    @functools.cached_property
-    def _operations(self) -> int:
-        def count(node: ast.AST) -> int:
-            if isinstance(node, (ast.Assert, ast.arguments)) or (
-                isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise)
-            ):
-                return 0
-            is_call = isinstance(node, ast.Call) and self.of(node.func).rpartition(".")[2] not in IDLE_CALLS
-            return (is_call or isinstance(node, _OPERATIONS)) + sum(map(count, ast.iter_child_nodes(node)))
-
-        return count(self.tree)
-
     def edit(self, option: Option, cost: float) -> Edit | None:
         """None for a repeat. The edit keeps the number of lines, so that the student's line numbers still hold."""
         (start, end), text = option.span, option.text
@@ -212,7 +198,7 @@ class Source:
         after = edited.split("\n")[self.text.count("\n", 0, start) : self.text.count("\n", 0, end) + 1]
         splice = Splice(self.module, self.first, self.last, start, end, text)
         columns = low - offset, min(high - offset, len(before))
-        return Edit(splice, option.kind, cost, self.first + index, columns, before, "\n".join(after), self._operations)
+        return Edit(splice, option.kind, cost, self.first + index, columns, before, "\n".join(after))
 
 
 def is_remark(node: ast.AST) -> bool:

@@ -42,8 +42,6 @@ _REDUCTIONS = """
     sum mean max min amax amin prod std var argmax argmin argsort sort norm any all cumsum cumprod count_nonzero
     stack concatenate cat squeeze softmax log_softmax flip repeat split append
 """
-_IDLE_CALLS = "print float int bool list tuple float64 array asarray astype copy zeros zeros_like ones ones_like"
-IDLE_CALLS = frozenset(_IDLE_CALLS.split())
 FAMILIES = [family.split() for family in _FAMILIES.split("|")]
 REDUCTIONS = frozenset(_REDUCTIONS.split())
 OPTIONS = {  # by the function that takes them
