@@ -82,8 +82,7 @@ class Search(Generic[Step]):
         values = self._goal.values(case)
         detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
         [base] = self._run([lead.path], case, detail, FUEL)
-        steps = max(run.steps for run in base) if not _raises(base) else FUEL // 18
-        fuel = min(FUEL, max(LEAST_FUEL, 6 * steps, 6 * len(values)))
+        fuel = _fuel(base, values)
         if not lead.path and self._goal.is_met(case, [run.reply for run in base]):
             return None  # the bench does not show the failure, so any edit would seem to mend it
         before = _signatures(base) & values
@@ -150,6 +149,13 @@ class Search(Generic[Step]):
         runs = self._bench.run([(self._goal.splices(path), call, detail, fuel) for path in paths for call in calls])
         self._left -= sum(cost + min(run.steps, 2 * FUEL) / STEPS_OF_A_CALL for run in runs)
         return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]
+
+
+def _fuel(base: list[Run], values: set[str]) -> int:
+    """Enough for an edit of this code that ends. Most edits of an endless loop are endless too."""
+    steps = max(run.steps for run in base)
+    needed = 0 if steps > FUEL else FUEL // 3 if _raises(base) else 6 * steps
+    return min(FUEL, max(LEAST_FUEL, needed, 6 * len(values)))
 
 
 def _raises(runs: list[Run]) -> bool:

@@ -19,6 +19,8 @@ def operations(node: ast.AST) -> int:
             return 0
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
             own = name not in _IDLE_CALLS
+        case ast.Subscript(_, index, context):
+            own = isinstance(context, ast.Store) or isinstance(index, ast.Name)
         case _:
             own = isinstance(node, _OPERATIONS)
     return own + sum(map(operations, ast.iter_child_nodes(node)))
