@@ -36,9 +36,9 @@ _OF_EDITS = {
     EditKind.EXTRA_OUTPUT: "more is returned than the task asks for",
     EditKind.ZERO_DIVISOR: "the divisor can be zero",
     EditKind.IGNORED: "an argument is ignored where it should be used",
-    EditKind.MISSING_STEP: "a step is missing: something more must be done to a value",
+    EditKind.MISSING_STEP: "a value is not yet what is needed there; a step may be missing",
     EditKind.EXTRA_STEP: "a step is taken that does not belong there",
-    EditKind.IN_PLACE: "a value is shared with another name, so a change to one changes both",
+    EditKind.IN_PLACE: "a value is used that gets changed while it is still needed as it was",
     EditKind.UPDATE: "the variable is updated in the wrong way",
     EditKind.NOT_KEPT: "a new value is computed, but not stored where it is needed afterwards",
     EditKind.NOT_RETURNED: "the result is at hand, but it is not returned",
@@ -93,7 +93,7 @@ def where_it_returns(sentence: str) -> str:
 
 
 def where_it_is_wrong(clause: str) -> str:
-    return f"Where the result is wrong, {clause}."
+    return f"Where a check finds the result wrong, {clause}."
 
 
 def changes(names: str, line: CodeLine | None, own_file: str) -> str:

@@ -129,6 +129,9 @@ class Imitating:
         unlike = self._calls.difference(self.explained(path))
         return [case for case in self.cases if unlike.intersection(case.positions)]
 
+    def is_final(self, path: tuple[MistakeEdit, ...]) -> bool:
+        return True
+
     def explained(self, path: Sequence[MistakeEdit]) -> set[int]:
         """Of all the calls, those to which it gives the student's reply."""
         splices = self.splices(path)

@@ -79,7 +79,8 @@ class Explainer:
             if found.edits:
                 self._add_change(found)
         found.lines = list(dict.fromkeys(found.lines))
-        stops = [*self._bench.stops, *(self._reference.stops if self._reference else ()), self._mending.latest.stop]
+        stops = [each.stop for each in self._mending.attempts.values()]
+        stops += [stop for bench in (self._bench, self._reference) if bench for stop in bench.stops]
         found.ran_out_of_time = any(stop and stop.doubt is Ground.TOO_SLOW for stop in stops)
         return found
 
@@ -90,7 +91,7 @@ class Explainer:
 
     def _add_change(self, found: Explanation) -> None:
         """Code that still changes an argument with the edits in place has one more mistake."""
-        if change := self._symptoms.about_change(self._mending.latest):
+        if change := self._symptoms.about_change(self._mending.attempts[found.edits]):
             found.sentences = list(dict.fromkeys(found.sentences + change))
             found.lines += filter(None, [self._symptoms.line_of_change()])
             found.share = min(found.share, _share_with(self._near_miss, len(found.edits) + 1))
@@ -100,9 +101,11 @@ class Explainer:
         effort = self._effort
         events = self._symptoms.lines()
         lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [], events)
-        may_be_shared = min(self._code.definitions.values(), default=0) < 0
-        calls = effort.on_a_placed_mistake if lines and not may_be_shared else effort.on_one_edit
-        edits = self._search(lines).find(1, calls, calls) or ()
+        if min(self._code.definitions.values(), default=0) < 0:  # it may be shared, so other marks depend on an edit
+            edits = self._search(lines).find(2, effort.on_several_edits, effort.on_one_edit) or ()
+        else:
+            calls = effort.on_a_placed_mistake if lines else effort.on_one_edit
+            edits = self._search(lines).find(1, calls, calls) or ()
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
         lines = _lines_of_edits(edits) or lines or events
         return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)

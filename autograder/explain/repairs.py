@@ -28,6 +28,8 @@ class StudentsCode(Protocol):
     def bench(self) -> Session: ...
     def edits(self, tried: Sequence[Splice], facts: Facts, count: int) -> list[Edit]: ...
     def attempt(self, splices: Sequence[Splice]) -> Attempt: ...
+    def suits_others(self, splices: Sequence[Splice]) -> bool:
+        """Whether the other wrong exercises that use the edited code pass with it too."""
 
 
 def traced(bench: BenchClient, definitions: Sequence[Definition], splices: Sequence[Splice], case: Case) -> list[Run]:
@@ -46,7 +48,8 @@ class Mending:
     def __init__(self, code: StudentsCode, bench: BenchClient, outcomes: Outcomes, reference: EventsOf) -> None:
         self._code, self._bench, self._outcomes, self._reference = code, bench, outcomes, reference
         self.count = 0  # how many edits to try at each step
-        self.latest = outcomes.attempt
+        self.attempts: dict[tuple[Edit, ...], Attempt] = {}
+        self._has_mended_shared_code = False
         self.suspected: list[CodeLine] = []
 
     def steps(self, path: tuple[Edit, ...], case: Case) -> list[Edit]:
@@ -117,8 +120,16 @@ class Mending:
 
     def attempt(self, path: tuple[Edit, ...]) -> Attempt:
         self._bench.close()  # nothing of it may be left, not even a file
-        self.latest = self._code.attempt(self.splices(path))
-        return self.latest
+        self.attempts[path] = self._code.attempt(self.splices(path))
+        return self.attempts[path]
+
+    def is_final(self, path: tuple[Edit, ...]) -> bool:
+        """An edit of shared code gives way to one that mends more exercises, and to no other."""
+        shared = {each.place for each, extra in self._code.definitions.items() if extra < 0}
+        if shared.isdisjoint(edit.splice.place for edit in path):
+            return not self._has_mended_shared_code
+        self._has_mended_shared_code = True
+        return self._code.suits_others(self.splices(path))
 
 
 def _reworks(splice: Splice, earlier: Edit) -> bool:

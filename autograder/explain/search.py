@@ -40,6 +40,9 @@ class Goal(Protocol[Step]):
     def unmet(self, path: tuple[Step, ...]) -> list[Case]:
         """Of all the cases."""
 
+    def is_final(self, path: tuple[Step, ...]) -> bool:
+        """For a path that meets them all. If not, a better one is still sought."""
+
 
 class _Lead(NamedTuple):
     """A path that does better than the one that it extends."""
@@ -59,19 +62,20 @@ class Search(Generic[Step]):
         self._left, self._confirmations, self._order = 0.0, MAX_CONFIRMATIONS, itertools.count()
         self._leads = [_Lead((0.0, 0.0, 0.0), (), self._unmet)] * bool(unmet)
         self._seen: set[tuple[Splice, ...]] = set()
+        self._second_best: tuple[Step, ...] | None = None
         self.best: tuple[Step, ...] = ()  # each of its steps met more of the panel
 
     def find(self, depth: int, calls: int, each: int) -> tuple[Step, ...] | None:
         """At most `depth` steps, within about so many `calls`, of which `each` extend one path on one case."""
         self._left = calls
-        while self._leads and self._may_go_on():
+        while self._leads and self._may_go_on() and not self._second_best:
             lead = heapq.heappop(self._leads)
             if found := self._extend(lead, len(lead.path) + 1 < depth, each):
                 return found
             if depth > 1 and lead.tries + 1 < min(len(lead.unmet), 3):
                 rank = (lead.rank[0] + 1, lead.rank[1], next(self._order))
                 heapq.heappush(self._leads, lead._replace(rank=rank, tries=lead.tries + 1))
-        return None
+        return self._second_best
 
     def _may_go_on(self) -> bool:
         return self._left > 0 and self._confirmations > 0 and not self._bench.gave_up
@@ -100,7 +104,9 @@ class Search(Generic[Step]):
             meeting = [path for path, runs in tried if self._goal.is_met(case, [run.reply for run in runs])]
             for path, unmet in self._screen(meeting, lead.unmet, is_partial).items():
                 if not unmet and self._confirmations > 0 and not (unmet := self._confirm(path)):
-                    return path
+                    if self._goal.is_final(path):
+                        return path
+                    self._second_best = self._second_best or path
                 better.append((len(unmet) - len(lead.unmet), -gains[path], path, unmet))
             better += [(0, -gain, path, None) for path, gain in gains.items() if gain > 0 and path not in meeting]
         if is_partial:

@@ -38,7 +38,7 @@ def split(
             where.setdefault(phrase, set()).add(position)
     wanted = set(chosen)
     firsts: dict[frozenset[int], str] = {}
-    for phrase in sorted(where, key=_is_denial):
+    for phrase in sorted(where, key=lambda phrase: (not phrase.endswith("empty"), _is_denial(phrase))):
         firsts.setdefault(frozenset(where[phrase]), phrase)
     needed = [(phrase, found) for found, phrase in firsts.items() if wanted <= found]
     parts = [(phrase, found) for found, phrase in firsts.items() if found < wanted][:40]
@@ -171,7 +171,11 @@ def _of_a_collection(value: Any) -> Iterator[Trait]:
     yield "holds a value twice in a row", "", any(one == other for one, other in itertools.pairwise(texts))
     if items and all(isinstance(item, tuple) and len(item) == 2 for item in items):
         for index, which in enumerate(("first", "second")):
-            yield f"has a tie in the {which} entries", "", len({repr(item[index]) for item in items}) < len(items)
+            yield (
+                f"has two items with the same {which} entry",
+                "",
+                len({repr(item[index]) for item in items}) < len(items),
+            )
 
 
 def _relations(value: Any, other: Any) -> Iterator[Trait]:

@@ -162,9 +162,7 @@ class Attempter:
         session.on_close = on_close
         return session
 
-    def confirm(
-        self, exercise: Exercise, kind: str, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]
-    ) -> Attempt:
+    def confirm(self, exercise: Exercise, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]) -> Attempt:
         checks = self._reference.bank.checks(exercise.name)
         return self._attempt(exercise, checks, helpers, True, self._search_bank, False, splices)[0]
 

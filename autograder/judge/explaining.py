@@ -1,9 +1,11 @@
 """Explains a submission's wrong exercises, and settles what a confirmed slip costs."""
 
+import functools
 import itertools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from autograder.checks.marking import fails_a_check
 from autograder.data import replies
 from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import Exercise
@@ -28,10 +30,10 @@ _USED_BY_RIGHT_CODE, _USED_BY_WRONG_CODE_ALONE = 1.5, -2.5  # what an edit of a 
 class _SandboxedCode:
     attempter: Attempter
     exercise: Exercise
-    kind: str
     definitions: dict[Definition, float]
     in_place: list[Splice]
     helpers: Mapping[ExerciseId, str]
+    suits_others: Callable[[Sequence[Splice]], bool]
 
     def bench(self) -> Session:
         return self.attempter.bench(self.exercise, self.helpers, self.in_place)
@@ -40,7 +42,7 @@ class _SandboxedCode:
         return self.attempter.edits(self.exercise, self.in_place, tried, facts, count)
 
     def attempt(self, splices: Sequence[Splice]) -> Attempt:
-        return self.attempter.confirm(self.exercise, self.kind, self.helpers, [*self.in_place, *splices])
+        return self.attempter.confirm(self.exercise, self.helpers, [*self.in_place, *splices])
 
 
 class Explaining:
@@ -100,9 +102,22 @@ class Explaining:
         # Once it is mended it may get further, to code that it has not yet met.
         mended = self._edits_for(name) if exercise.near_miss else {}
         in_place, helpers = _joined([marked.splices, *mended.values()]), self._helpers_of(name, mended)
-        code = _SandboxedCode(self._attempter, exercise, self._kind, definitions, in_place, helpers)
+        suits_others = functools.partial(self._suits_others, name, in_place)
+        code = _SandboxedCode(self._attempter, exercise, definitions, in_place, helpers, suits_others)
         explainer = Explainer(outcomes, code, reference.answers(exercise), Effort())
         return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
+
+    def _suits_others(self, name: ExerciseId, in_place: list[Splice], splices: Sequence[Splice]) -> bool:
+        edited = {each.place for each in splices}
+        for other in self._wrong:
+            is_open = other != name and other not in self._mended and self._marks[other].result.status.went_wrong
+            if is_open and edited.intersection(each.place for each in self._own[other]):
+                exercise, checks = self._reference.exercises[other], self._reference.bank.checks(other)
+                helpers = self._helpers_of(other, [name])
+                tried = self._attempter.confirm(exercise, helpers, [*in_place, *splices])
+                if tried.stop or fails_a_check(exercise, checks, tried, self._kind):
+                    return False
+        return True
 
     def _extra_cost(self, definition: Definition, name: ExerciseId) -> float:
         others = [

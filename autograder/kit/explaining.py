@@ -43,6 +43,9 @@ class CodeInTheKit:
         programs, batches = with_splices(self.programs, splices), [check.calls for check in self.checks]
         return attempt(self.exercise.unit, batches, lambda: self._session(programs, Caller), Skips(list(self.skipped)))
 
+    def suits_others(self, splices: Sequence[Splice]) -> bool:
+        return True
+
     def _session(self, programs: Mapping[str, Program], answering: type[Caller]) -> InProcess:
         return InProcess(programs, self.exercise, self.skipped, within=self._unnoticed(), answering=answering)
 

@@ -128,6 +128,13 @@ def decode(ids, vocabulary):
     assert (lines_of(results["encode"]), share(results["decode"])) == (grade.at_fault, 1)
 
 
+def test_of_two_edits_that_mend_one_exercise_the_one_that_mends_the_others_is_taken(grade):
+    """Doubling `_affine` would mend `rnn_step` too."""
+    code = SHARED.replace("gate.U  # <-", "gate.U + gate.b").replace("np.tanh(", "_tanh(")
+    results = grade("cells", SIGMOID + code + "\ndef _tanh(z):\n    return 2 * sigmoid(z) - 1  # <-\n")
+    assert [lines_of(each) for each in results.values() if share(each) < 1] == [grade.at_fault]
+
+
 def test_a_second_mistake_beside_a_shared_slip_is_charged_where_it_is(grade):
     results = grade("cells", SIGMOID + slipped(SHARED, ("(1 - z) * h + z", "(1 + z) * h + z")))
     assert lines_of(results["rnn_step"]) + lines_of(results["gru_step"]) == grade.at_fault

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from autograder.data.edits import EditKind as Kind
 from autograder.runner.editing import vocabulary
+from autograder.runner.editing.additions import additions
 from autograder.runner.editing.source import Option, Source, Value
 
 Options = Iterator[Option]
 
-_NUMERIC = ("int", "float", "array", "tensor")
 _TRANSPOSING = ("T", "transpose", "swapaxes", "permute")
 _CONVERTING = ("int", "float", "astype", "float32", "float16", "list", "tuple", "str", "set", "tolist", "item")
 _RESHAPING = ("squeeze", "unsqueeze", "reshape", "flatten", "ravel", "view", "atleast_2d", "expand_dims")
@@ -45,6 +45,10 @@ def edits_of_expression(source: Source, node: ast.expr) -> Options:
             yield from _indices(source, node)
         case ast.Tuple(parts) | ast.List(parts):
             kind = Kind.AXIS if isinstance(parent, ast.Subscript) else Kind.ORDER
+            if parts and all(source.kind(part) == ["str"] for part in parts):
+                end = source.span(parts[-1])[1]
+                for text in source.literals:
+                    yield Option((end, end), f", {text}", Kind.CONSTANT, 2.0, source.span(node))
             if isinstance(parent, ast.Return):
                 yield from (source.replace(node, source.of(part), Kind.EXTRA_OUTPUT, 1.6) for part in parts)
             yield from (source.swap(*pair, kind, 1.3) for pair in itertools.combinations(parts[:6], 2))
@@ -54,7 +58,7 @@ def edits_of_expression(source: Source, node: ast.expr) -> Options:
             for test in (test for loop in node.generators for test in loop.ifs):
                 yield source.replace(test, "True", Kind.CONDITION, 2.0)
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and not isinstance(node, ast.Constant):
-        yield from _additions(source, node)
+        yield from additions(source, node)
 
 
 def _label(source: Source, node: ast.expr) -> str:
@@ -77,7 +81,7 @@ def _distance(kind: list[str], value: Value) -> float | None:
     if not kind:
         return 0.8
     if kind[0] != value.kind[0]:
-        return 1.6 if {kind[0], value.kind[0]} <= {*_NUMERIC, "list", "tuple", "str"} else None
+        return 1.6 if {kind[0], value.kind[0]} <= {*vocabulary.NUMERIC, "list", "tuple", "str"} else None
     return 0.0 if kind[2:] == value.kind[2:] else 0.7
 
 
@@ -96,8 +100,10 @@ def _names(source: Source, node: ast.Name | ast.Attribute) -> Options:
             likeness = difflib.SequenceMatcher(None, text, value.text).quick_ratio()
             cost = 1.5 + distance - 0.5 * likeness - 0.8 * value.unused
             yield source.replace(node, value.text, Kind.VARIABLE, cost)
+    if kind[:1] in (["int"], ["float"]):
+        cost = 1.7 if isinstance(source.parents[node], ast.Assign) else 2.6  # as the start of a sum or a product
+        yield from (source.replace(node, number, Kind.VARIABLE, cost) for number in ("0", "1", "-1"))
     if kind[:1] == ["int"]:
-        yield from (source.replace(node, number, Kind.VARIABLE, 2.6) for number in ("0", "1", "-1"))
         for value in source.values(node):
             if value.kind[0] in ("list", "str", "tuple"):
                 yield source.replace(node, f"{value.text}[{text}]", Kind.POSITION, 2.0)
@@ -112,7 +118,7 @@ def _other_functions(source: Source, node: ast.expr) -> Options:
     end = source.span(node)[1]
     for other in (other for family in vocabulary.FAMILIES if name in family for other in family):
         kind = Kind.TYPE if other.startswith(("float", "int")) else Kind.FUNCTION
-        yield Option((end - len(name), end), other, kind, 1.4, source.span(node))
+        yield Option((end - len(name), end), other, kind, 1.1 if kind is Kind.TYPE else 1.4, source.span(node))
     call = source.parents[node]
     if not isinstance(call, ast.Call) or call.func is not node:
         return
@@ -233,6 +239,10 @@ def _calls(source: Source, node: ast.Call) -> Options:
         function, left, right = source.of(node.func), source.operand(inner.left), source.operand(inner.right)
         for text in (f"{function}({left}) {operator} {right}", f"{left} {operator} {function}({right})"):
             yield source.replace(node, text, Kind.BRACKETS, 1.6, True)
+    if node.args and isinstance(first := node.args[0], ast.Call) and first.args:
+        (start, end), (low, high), core = map(source.span, (node, first, first.args[0]))
+        outside = source.text[start:low] + source.of(first.args[0]) + source.text[high:end]
+        yield source.replace(node, source.text[low : core[0]] + outside + source.text[core[1] : high], Kind.ORDER, 1.6)
     for index, argument in enumerate(arguments):
         if index or isinstance(argument, ast.keyword):
             start = source.span(arguments[index - 1])[1] if index else source.span(argument)[0]
@@ -291,49 +301,3 @@ def _indices(source: Source, node: ast.Subscript | ast.Slice) -> Options:
             yield Option(source.span(node.slice), f"...{index[1:]}", Kind.AXIS, 1.3, source.span(node))
     if not isinstance(node.slice, (ast.Slice, ast.Tuple)):
         yield from (Option(source.span(node.slice), text, Kind.INDEX, 2.2) for text in (f":{index}", f"{index}:"))
-
-
-def _additions(source: Source, node: ast.expr) -> Options:
-    """Something may be left out around it."""
-    kind, parent = source.kind(node), source.parents[node]
-    if not kind or isinstance(parent, ast.Expr):
-        return
-    operand, text = source.operand(node), source.of(node)
-    is_whole = isinstance(parent, ast.stmt)
-    # A variable is mended where it is defined, and a part of a formula is less often at fault than the whole.
-    extra = (
-        -0.2
-        if is_whole and not isinstance(node, ast.Name)
-        else 0.6
-        if source.formula_of(node)
-        else 0.2 * isinstance(node, ast.Name)
-    )
-    steps = vocabulary.STEPS.get(kind[0], []) + vocabulary.STEPS_OF_A_MATRIX * (kind[0] != "tuple" and len(kind) > 3)
-    for form, what, cost in steps:
-        loose = " " in form.partition("(")[0].partition("[")[0] or form[0] == "-"
-        yield source.replace(node, form.format(operand, text), what, cost + extra, loose)
-    for value in source.values(node) if isinstance(parent, ast.Assign) else ():
-        if value.unused and value.kind[0] == kind[0]:
-            yield source.replace(node, f"{text} if {value.text} is None else {value.text}", Kind.IGNORED, 1.4)
-    for value in source.values(node) if kind[0] == "list" and is_whole else ():  # such as what is left at the end
-        item = value.text if value.kind[0] == "list" else f"[{value.text}]"
-        for joined in (f"{item} + {operand}", f"{operand} + {item}"):
-            yield source.replace(node, joined, Kind.MISSING_TERM, 2.6)
-    if kind[0] not in _NUMERIC:
-        return
-    for function in source.functions[:3] if kind[0] == "array" and is_whole else ():
-        yield source.replace(node, f"{function}({text})", Kind.MISSING_STEP, 2.1 + extra)
-    for value in source.values(node):
-        terms = {value.text: 0.0} if value.kind[0] in _NUMERIC else {}
-        if value.kind[0] in ("array", "tensor", "list") and is_whole:
-            terms[f"len({value.text})"] = 0.5 + 1.5 * value.unused
-        if value.kind[0] == "array" and is_whole:
-            terms[f"np.linalg.norm({value.text})"] = 0.6 + 1.5 * value.unused
-        if value.kind[0] in ("array", "tensor") and value.unused:
-            terms[f"{value.text}[..., None]"] = 0.5
-        for (term, more), (operator, cost) in itertools.product(
-            terms.items(), {"+": 0, "*": 0, "-": 0.3, "/": 0.3}.items()
-        ):
-            cost += more + 2 * extra + (1.5 if value.unused else 3.2 if is_whole or kind[0] == "int" else 3.8)
-            left = text if operator in "+-" and isinstance(node, ast.BinOp) else operand
-            yield source.replace(node, f"{left} {operator} {term}", Kind.MISSING_TERM, cost, True)

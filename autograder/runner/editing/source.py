@@ -47,6 +47,7 @@ class Source:
             for name in each.names
             if program.lines[each.line - 1].startswith("def ")
         ]
+        self._module_text = "\n".join(program.lines)
         self.tree = ast.parse("\n" * (first - 1) + text)
         self._facts, self._right = facts, set(facts.right)
         self._lines = text.split("\n")
@@ -130,6 +131,10 @@ class Source:
         parent = self.parents.get(node)
         return parent if parent is None or isinstance(parent, ast.FunctionDef) else self.function_of(parent)
 
+    def is_parameter(self, node: ast.expr) -> bool:
+        names = self._names.get((self.function_of(node), node.id), []) if isinstance(node, ast.Name) else []
+        return any(isinstance(name, ast.arg) for name in names)
+
     def formula_of(self, node: ast.expr) -> ast.expr | None:
         """For a variable that is assigned once, and read here alone."""
         names = self._names.get((self.function_of(node), node.id), []) if isinstance(node, ast.Name) else []
@@ -180,8 +185,9 @@ class Source:
 
     @functools.cached_property
     def literals(self) -> list[str]:
-        """The numbers and quoted words in it, be they in its docstring."""
-        return list(dict.fromkeys(re.findall(r"""(?<![\w.])\d+\.\d+|"\w{1,20}"|'\w{1,20}'""", self.text)))[:12]
+        """The numbers and quoted words in it, be they in its docstring. A constant gets those of its whole module."""
+        text = self.text if self.text.startswith(("def ", "class ", "@")) else self._module_text
+        return list(dict.fromkeys(re.findall(r"""(?<![\w.])\d+\.\d+|"[\w<>]{1,20}"|'[\w<>]{1,20}'""", text)))[:12]
 
     def edit(self, option: Option, cost: float) -> Edit | None:
         """None for a repeat. The edit keeps the number of lines, so that the student's line numbers still hold."""

@@ -2,6 +2,7 @@
 
 from autograder.data.edits import EditKind as Kind
 
+NUMERIC = ("int", "float", "array", "tensor")
 OPERATORS: dict[str, dict[str, float]] = {
     "+": {"-": 1, "*": 1.4, "/": 2.5, "@": 3},
     "-": {"+": 1, "*": 2, "/": 1.8},
@@ -111,7 +112,6 @@ STEPS = {
     "list": [
         *_SEQUENCE,
         ("list({1})", Kind.IN_PLACE, 1.8),
-        ("sorted({1})", Kind.MISSING_STEP, 2.4),
         ("len({1})", Kind.MISSING_STEP, 2.6),
         ("tuple({1})", Kind.TYPE, 2.8),
         ("''.join({1})", Kind.TYPE, 2.6),
