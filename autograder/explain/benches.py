@@ -11,7 +11,7 @@ from autograder.data.traces import Request, Run
 from autograder.runner.attempting import Session
 
 MAX_STOPS = 3
-MAX_REMEMBERED = 3000
+MAX_REMEMBERED = 1000
 
 
 class Case(NamedTuple):

@@ -70,10 +70,10 @@ class Explainer:
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
         """Without a `comparison` the attempt stopped early."""
         with closing(self):
-            if not comparison and not self._loops_forever():
-                return Explanation()
-            known = comparison.known_mistake(suspects) if comparison else None
-            found = self._foreseen(known) if known else self._unforeseen(comparison)
+            if known := comparison and comparison.known_mistake(suspects):
+                found = self._foreseen(known)
+            else:
+                found = self._unforeseen(comparison) if comparison or self._loops_forever() else Explanation()
             if not self._work.deserves_a_share(found.edits):
                 found.share = 0.0
             if found.edits:
@@ -101,7 +101,7 @@ class Explainer:
         effort = self._effort
         events = self._symptoms.lines()
         lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [], events)
-        if min(self._code.definitions.values(), default=0) < 0:  # it may be shared, so other marks depend on an edit
+        if self._mending.shared:  # other exercises' marks may depend on an edit
             edits = self._search(lines).find(2, effort.on_several_edits, effort.on_one_edit) or ()
         else:
             calls = effort.on_a_placed_mistake if lines else effort.on_one_edit
@@ -161,12 +161,8 @@ class Explainer:
     def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
         """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
         outcomes, values = self._outcomes, self._symptoms.wrong_values
-        if (
-            not self._catalogue
-            or not self._reference
-            or not self._work.is_an_attempt
-            or not any(map(outcomes.took_work, values))
-        ):
+        shows_work = self._work.is_an_attempt and any(map(outcomes.took_work, values))
+        if not self._catalogue or not self._reference or not shows_work:
             return (), self._symptoms
         goal = Imitating(self._catalogue, self._reference, outcomes, [*values, *outcomes.right], self._own_events)
         unmet = [case for case in goal.cases if not set(values).isdisjoint(case.positions)]
@@ -219,10 +215,8 @@ class Explainer:
     def _lines_of(self, path: Sequence[MistakeEdit], events: list[CodeLine]) -> list[CodeLine]:
         if not self._catalogue or not self._reference:
             return []
-        definitions = list(self._code.definitions)
-        return Placer(self._catalogue, self._reference, self._own_events, definitions, self._outcomes).lines(
-            path, events
-        )
+        own = list(self._code.definitions)
+        return Placer(self._catalogue, self._reference, self._own_events, own, self._outcomes).lines(path, events)
 
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]
@@ -240,5 +234,5 @@ def _lines_of_edits(edits: Sequence[Edit]) -> list[CodeLine]:
 
 
 def _share_with(share: float, mistakes: int) -> float:
-    """A half for one mistake, a third for two, a quarter for three."""
+    """A half becomes a third for two mistakes, and a quarter for three."""
     return share * 2 / (mistakes + 1)

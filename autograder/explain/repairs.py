@@ -49,6 +49,7 @@ class Mending:
         self._code, self._bench, self._outcomes, self._reference = code, bench, outcomes, reference
         self.count = 0  # how many edits to try at each step
         self.attempts: dict[tuple[Edit, ...], Attempt] = {}
+        self.shared = {each.place for each, extra in code.definitions.items() if extra < 0}  # with wrong exercises
         self._has_mended_shared_code = False
         self.suspected: list[CodeLine] = []
 
@@ -125,8 +126,7 @@ class Mending:
 
     def is_final(self, path: tuple[Edit, ...]) -> bool:
         """An edit of shared code gives way to one that mends more exercises, and to no other."""
-        shared = {each.place for each, extra in self._code.definitions.items() if extra < 0}
-        if shared.isdisjoint(edit.splice.place for edit in path):
+        if self.shared.isdisjoint(edit.splice.place for edit in path):
             return not self._has_mended_shared_code
         self._has_mended_shared_code = True
         return self._code.suits_others(self.splices(path))

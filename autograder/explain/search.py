@@ -53,6 +53,15 @@ class _Lead(NamedTuple):
     tries: int = 0  # how many of those cases it has been extended on
 
 
+class _Progress(NamedTuple):
+    """Of a path, beside the one that it extends."""
+
+    cases: int  # that it meets, more
+    values: int  # of the other program's that it computes, more
+    path: tuple
+    unmet: list[Case] | None = None  # None until it has been tried on the panel
+
+
 class Search(Generic[Step]):
     def __init__(self, bench: BenchClient, goal: Goal[Step], unmet: list[Case], met: list[Case]) -> None:
         self._bench, self._goal = bench, goal
@@ -91,7 +100,7 @@ class Search(Generic[Step]):
             return None  # the bench does not show the failure, so any edit would seem to mend it
         before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
-        better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]] = []
+        better: list[_Progress] = []
         for start in range(0, len(paths), _CHUNK):
             if not self._may_go_on() or self._left < until:
                 break
@@ -107,19 +116,19 @@ class Search(Generic[Step]):
                     if self._goal.is_final(path):
                         return path
                     self._second_best = self._second_best or path
-                better.append((len(unmet) - len(lead.unmet), -gains[path], path, unmet))
-            better += [(0, -gain, path, None) for path, gain in gains.items() if gain > 0 and path not in meeting]
+                better.append(_Progress(len(lead.unmet) - len(unmet), gains[path], path, unmet))
+            better += [_Progress(0, gain, path) for path, gain in gains.items() if gain > 0 and path not in meeting]
         if is_partial:
             self._follow(lead, better)
         return None
 
-    def _follow(self, lead: _Lead, better: list[tuple[int, int, tuple[Step, ...], list[Case] | None]]) -> None:
+    def _follow(self, lead: _Lead, better: list[_Progress]) -> None:
         followed = 0
-        for _, loss, path, unmet in sorted(better, key=lambda entry: entry[:2])[: 3 * _FOLLOWED]:
+        for _, gain, path, unmet in sorted(better, key=lambda each: (-each.cases, -each.values))[: 3 * _FOLLOWED]:
             unmet = unmet or self._screen([path], lead.unmet, True).get(path)
             if unmet and followed < _FOLLOWED and (splices := self._goal.splices(path)) not in self._seen:
                 self._seen.add(splices)
-                new = _Lead((followed - len(path), loss, next(self._order)), path, unmet)
+                new = _Lead((followed - len(path), -gain, next(self._order)), path, unmet)
                 heapq.heappush(self._leads, new)
                 followed += 1
                 if len(unmet) < (len(lead.unmet) if lead.path == self.best else 0):
@@ -132,9 +141,8 @@ class Search(Generic[Step]):
         left: dict[tuple[Step, ...], list[Case]] = {path: [] for path in paths}
         excused = {case.start for case in unmet_before} if is_partial else set()
         for case in self._panel:
-            for path, runs in zip(
-                list(left), self._run(list(left), case, Detail.REPLY, 10 * FUEL, cost=0.3), strict=True
-            ):
+            tried = self._run(list(left), case, Detail.REPLY, 10 * FUEL, cost=0.3)  # they are compiled already
+            for path, runs in zip(list(left), tried, strict=True):
                 if not self._goal.is_met(case, [run.reply for run in runs]):
                     left[path].append(case)
                     if case.start not in excused:

@@ -15,7 +15,7 @@ from autograder.data.attempts import Stop
 from autograder.data.course import ADAPTERS, GIVEN
 from autograder.data.edits import Splice
 from autograder.data.traces import Detail, Run
-from autograder.runner.calling import Caller, snapshot
+from autograder.runner.calling import Caller, reset_global_state, snapshot
 from autograder.runner.loader import Loader
 from autograder.runner.outline import spliced
 from autograder.runner.tracing import NOTE, Instrumenter, Tracer
@@ -34,6 +34,7 @@ class Bench(Caller):
 
     def answer(self, call: str) -> str:
         splices, call, detail, fuel = traces.decode_request(call)
+        reset_global_state()  # so that a run does not depend on which others came before it
         try:
             codes, lines = self._compiled(splices, detail is Detail.EXPRESSIONS)
             self._tracer = tracer = Tracer(self._traced, fuel, lines if detail else None, detail is Detail.EXPRESSIONS)

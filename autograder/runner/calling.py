@@ -40,10 +40,10 @@ class Caller:
     def load(self) -> None:
         if self.unit not in self.loader.programs:
             raise Stop(Status.NOT_STARTED, f"there is no file {self.unit}.py")
-        _reset_global_state()
+        reset_global_state()
         self.function = vars(self.loader.module(self.unit)).get(self.name)
         self.loader.loaded = True
-        _reset_global_state()
+        reset_global_state()
         if not callable(self.function):
             unbound = self.loader.unbound
             self.refusal = self._refused_earlier(self.unit, self.name)
@@ -121,7 +121,7 @@ def _nested(value: Any) -> Any:
     return snapshot(value) if isinstance(value, (list, tuple)) else value
 
 
-def _reset_global_state() -> None:
+def reset_global_state() -> None:
     np.seterr(divide="warn", over="warn", under="ignore", invalid="warn")
     warnings.simplefilter("ignore")
     random.seed(0)
