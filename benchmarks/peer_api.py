@@ -32,6 +32,7 @@ def check(name: str, points: float) -> Any:
         drawn = CASES[name][test.__name__] - len(getattr(test, "hypothesis_explicit_examples", ()))
         options: dict[str, Any] = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
         phases = [Phase.explicit, Phase.generate]
+        vars(test).pop("_hypothesis_internal_settings_applied", None)  # a check may set its number of cases
         return settings(max_examples=max(drawn, 1), phases=phases, derandomize=True, **options)(test)
 
     return configure

@@ -45,6 +45,10 @@ class Peers:
         write_tree(folder / "support", support)
         measure([sys.executable, "-m", "compileall", folder / "support"])
         self.env = os.environ | {"PYTHONPATH": str(folder / "support"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        # If the checks did not run under the other tools, their times would mean nothing.
+        solutions = release / "private/course/solutions"
+        reference = {name.unit: (solutions / f"{name.unit}.py").read_text() for name, _ in self.checks}
+        self.pytest({"reference": reference}, statuses=(0,))
 
     def nbgrader(self, name: str, students: dict[str, Modules]) -> tuple[Cost, dict[str, float]]:
         """One notebook, with a cell for each unit and a graded cell for each check. Also returns the scores."""
@@ -91,13 +95,13 @@ class Peers:
         results = {student: json.loads((folder / student / "results.json").read_text()) for student in students}
         return cost, {student: sum(test.get("score", 0) for test in each["tests"]) for student, each in results.items()}
 
-    def pytest(self, students: dict[str, Modules]) -> Cost:
+    def pytest(self, students: dict[str, Modules], statuses: tuple[int, ...] = (0, 1)) -> Cost:
         folder = self.folder / "pytest"
         write_tree(folder, {"test_all.py": _PYTEST_FILE.encode(), "pytest.ini": b"[pytest]\naddopts = -q --tb=line\n"})
         for student, modules in students.items():
             write_tree(folder / student, {f"{unit}.py": source.encode() for unit, source in modules.items()})
         commands = (["env", f"SUBMISSION={student}", tool("pytest"), "test_all.py"] for student in students)
-        return measure(*commands, statuses=(0, 1), cwd=folder, env=self.env)
+        return measure(*commands, statuses=statuses, cwd=folder, env=self.env)
 
 
 def gradebook_scores(course: Path) -> dict[str, float]:
