@@ -118,7 +118,9 @@ class Explainer:
             lines = self._symptoms.lines()
             edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit) or ()
             lines = _lines_of_edits(edits) or lines
-            return Explanation([slip.advice], lines[:1], edits, self._near_miss, is_foreseen=True)
+            change = self._symptoms.about_change(self._outcomes.attempt) if self._outcomes.wrong and not edits else []
+            share = _share_with(self._near_miss, 1 + len(change))
+            return Explanation([slip.advice, *change], lines[: 1 + len(change)], edits, share, not change)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
         edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
         known, rest = self._known_together() if comparison and not edits else ((), self._symptoms)

@@ -60,10 +60,10 @@ def _about_exceptions(wrong: list[tuple[str, str]]) -> str | None:
     wanted = next(iter(outcomes))[1]
     raised = sorted({kind for kind, _ in outcomes if kind})
     if not raised:
-        return f"Valid input is handled well, but some invalid input gets a result; the task asks for {wanted}."
+        return f"Valid input gets right results, but some invalid input gets a result; the task asks for {wanted}."
     if all(kind for kind, _ in outcomes):
         return f"Invalid input raises {' or '.join(raised[:3])}; the task asks for {wanted}."
-    return f"Valid input is handled well, but invalid input does not always raise {wanted}."
+    return f"Valid input gets right results, but invalid input does not always raise {wanted}."
 
 
 def _kind(line: str) -> str | None:

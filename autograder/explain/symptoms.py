@@ -16,7 +16,7 @@ from autograder.explain import advice, differences, slips, traits
 from autograder.explain.benches import Case, spread
 from autograder.explain.outcomes import MANY, Outcomes
 from autograder.explain.repairs import EventsOf
-from autograder.runner.compiling import file_of
+from autograder.runner.compiling import file_of, module_of
 
 _NARROW = ("float32", "float16")
 
@@ -44,9 +44,15 @@ class Symptoms:
         for index in self.wrong:
             reply = replies.decode(self._outcomes.lines[index])
             if isinstance(reply, Raised) and not replies.is_exception(self._outcomes.expected[index]):
-                line = next((CodeLine(frame.file, frame.line) for frame in reversed(reply.frames)), None)
-                groups.setdefault((reply.kinds[0], None if reply.by_a_stub else line), []).append(index)
+                groups.setdefault((reply.kinds[0], None if reply.by_a_stub else self._line_of(reply)), []).append(index)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1]))[:2])
+
+    def _line_of(self, raised: Raised) -> CodeLine | None:
+        """The innermost one of this exercise. Another exercise raises because of what it was given."""
+        for frame in reversed(raised.frames):
+            if any(each.holds(module_of(frame.file), frame.line) for each in self._definitions):
+                return CodeLine(frame.file, frame.line)
+        return None
 
     def _split(self, chosen: list[int], among: Collection[int]) -> traits.Split | None:
         exercise, calls = self._outcomes.exercise, self._outcomes.calls
@@ -146,7 +152,7 @@ class Symptoms:
         for index in [index for index in self.wrong if replies.is_exception(outcomes.expected[index])][:1]:
             reply = replies.decode(outcomes.lines[index])
             if isinstance(reply, Raised):
-                return next((CodeLine(frame.file, frame.line) for frame in reversed(reply.frames)), None)
+                return self._line_of(reply)
             invalid = [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]
             split = len(self._guards) == 1 and self._split(invalid, outcomes.right)
             for guard in self._guards.values() if split else ():

@@ -45,7 +45,8 @@ def split(
     loose = [(phrase, found) for phrase, found in needed if not _is_denial(phrase) and len(found) <= 2 * len(wanted)]
     exact = [phrase for phrase, found in needed if found == wanted]
     pairs = [f"{a} and {b}" for (a, x), (b, y) in itertools.combinations(needed[:30], 2) if x & y == wanted]
-    pairs += [f"{a}, or {b}" for (a, x), (b, y) in itertools.combinations(parts, 2) if x | y == wanted]
+    for (a, x), (b, y) in itertools.combinations(parts, 2):  # any one call has some rare trait
+        pairs += [f"{a}, or {b}"] * (x | y == wanted and min(len(x - y), len(y - x)) > 2)
     surprise = _log_choices(len(calls), len(wanted))
     if len(alike) > 1 and not all(set(parameters[function]) <= set(parameters.get(each, ())) for each in alike):
         return None  # some calls would lack a trait only because the argument is not among theirs

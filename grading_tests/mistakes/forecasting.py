@@ -145,7 +145,7 @@ forecast = partial(mistake, "forecasting.recursive_forecast")
 WINDOW = "values[-lags:]"
 
 forecast("The window never moves, so every step gets the same prediction.", (WINDOW, "values[: len(history)][-lags:]"))
-forecast("The model gets the whole history; give it only the newest `lags` values.", (WINDOW, "values"))
+forecast("The model gets more than `lags` values; give it only the newest ones.", (WINDOW, "values"))
 forecast(
     "The window grows; drop its oldest value when a prediction goes in.", (WINDOW, "values[len(history) - lags :]")
 )
