@@ -22,7 +22,7 @@ from autograder.explain.placing import Placer
 from autograder.explain.repairs import Mending, StudentsCode, traced
 from autograder.explain.search import FUEL, Search
 from autograder.explain.symptoms import Symptoms
-from autograder.explain.work import Work
+from autograder.explain.work import WorkDone
 from autograder.runner.attempting import Session
 from autograder.runner.compiling import file_of
 from autograder.runner.tracing import signature
@@ -64,7 +64,7 @@ class Explainer:
         self._catalogue = answers and answers.catalogue
         self._reference = BenchClient(answers.start, answers.catalogue.memory) if answers else None
         self._mending = Mending(code, self._bench, outcomes, self._reference_events)
-        self._work = Work(outcomes, code.definitions, answers.catalogue.definitions if answers else [])
+        self._work = WorkDone(outcomes, code.definitions, answers.catalogue.definitions if answers else [])
         self._symptoms = Symptoms(outcomes, self._own_events, list(code.definitions))
 
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:

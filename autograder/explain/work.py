@@ -9,7 +9,7 @@ _PART_OF_THE_REFERENCE, _ALWAYS_ENOUGH = 0.4, 4  # in operations
 _LOSING_THE_RESULT = (EditKind.NOT_RETURNED, EditKind.NOT_KEPT)
 
 
-class Work:
+class WorkDone:
     def __init__(self, outcomes: Outcomes, own: Iterable[Definition], reference: Iterable[Definition]) -> None:
         self._outcomes, self._operations = outcomes, sum(each.operations for each in own)
         needed = _PART_OF_THE_REFERENCE * sum(each.operations for each in reference)
