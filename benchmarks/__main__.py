@@ -71,7 +71,7 @@ class _Benchmark:
         rate = size / whole.wall
         print("\n| through | against | target | measured |\n|---|---|--:|--:|")
         for through, against, target, ratio in [
-            (f"`rnnlab grade`, {size}", "stock nbgrader, submissions a second", "20×", rate * stock.wall / some),
+            (f"`rnnlab grade`, {size}", "stock nbgrader, submissions a second", "25×", rate * stock.wall / some),
             (f"`rnnlab grade`, {size}", "`otter run`, submissions a second", "", rate * otter.wall / few),
             (f"`rnnlab grade`, {size}", "plain pytest, submissions a second", "", rate * plain.wall / few),
             (f"`nbgrader autograde`, {some}", "stock nbgrader", "5×", stock.wall / ours.wall),
