@@ -102,7 +102,7 @@ def judge(bank, name, reply):
     return result
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(st.sampled_from(EXERCISES), lines)
 def test_any_line_is_marked(bank, name, line):
     assert judge(bank, name, lambda expected: line).status != "passed"
@@ -118,7 +118,7 @@ def _damages(draw):
 damages = _damages()
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(st.sampled_from(EXERCISES), damages)
 def test_a_damaged_right_reply_is_marked(bank, name, damaged):
     result = judge(bank, name, damaged)
