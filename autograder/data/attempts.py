@@ -36,6 +36,11 @@ class Attempt:
     refusal: str = ""  # an error that may be due to the code's surroundings
     seconds: float = 0.0  # in the calls that returned, roughly
 
+    @property
+    def lines(self) -> list[str]:
+        """All the replies, in the order of the calls."""
+        return [line for answers in self.replies for line in answers]
+
     def refusal_in(self, result: ExerciseResult) -> str:
         """The refusal, unless wrong values alone cost the marks."""
         kinds = {check.failure.kind for check in result.checks if check.failure}

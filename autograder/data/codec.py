@@ -50,6 +50,11 @@ def loads(text: str) -> Any:
     return value
 
 
+def target_of(call: str) -> str:
+    """The function or adapter that one of our calls is for. Its arguments are not decoded."""
+    return str(_decode_bare(call, 1)[0])
+
+
 def holds_an_array(text: str) -> bool:
     return '{"array":' in text
 

@@ -23,7 +23,7 @@ class Comparison:
         self.exercise = exercise
         self.calls = [call for check in checks for call in check.calls]
         self.expected = [line for check in checks for line in check.expected]
-        self.lines = [line for answers in attempt.replies for line in answers]
+        self.lines = attempt.lines
         pairs = enumerate(zip(self.lines, self.expected, strict=True))
         self.wrong = [index for index, pair in pairs if not same(*pair, exercise.tolerance)]
 

@@ -13,12 +13,13 @@ from autograder.checks.findings import Due, Finding, examine, returned
 from autograder.checks.marking import RawFailure, Witness
 from autograder.data import replies
 from autograder.data.bank import PUBLIC, Exercise, StoredCheck
+from autograder.data.codec import target_of
 from autograder.data.failures import Failure, FailureKind
 from autograder.data.replies import Raised
 from autograder.data.results import ExerciseResult
 from autograder.errors import GraderFault
 from autograder.explain import likeness
-from autograder.explain.showing import Trace, shown, target_of
+from autograder.explain.showing import Trace, shown
 from autograder.explain.snippets import Setting, snippet
 
 # Makes calls in a fresh copy of the student's code. It gives the replies, or None if one of them did not return.
@@ -103,9 +104,8 @@ class Evidence:
     def _has_one_result(self, target: str) -> bool:
         """Whether some check holds what this function or adapter returns to the reference's."""
         trials = (trial for check in self.checks for trial in check.trials if trial.agrees_only)
-        start = f'["{target}",'
         return any(
-            call.startswith(start) and replies.is_clean_return(line)
+            target_of(call) == target and replies.is_clean_return(line)
             for trial in trials
             for call, line in zip(trial.calls, trial.expected, strict=True)
         )

@@ -27,7 +27,7 @@ class Outcomes:
         self.cases = cases_of(checks)
         self.calls = [call for check in checks for call in check.calls]
         self.expected = [line for check in checks for line in check.expected]
-        self.lines = [line for answers in attempt.replies for line in answers]  # fewer, after a stop
+        self.lines = attempt.lines  # fewer, after a stop
         self.forgives_changes = False
         self.failing = self.failing_in(attempt)
         if self.wrong:  # a changed argument is then a mistake of its own, which would hide the search's progress
@@ -56,7 +56,7 @@ class Outcomes:
     @staticmethod
     def changing(attempt: Attempt) -> int | None:
         """The first call that changes an argument."""
-        lines = (line for answers in attempt.replies for line in answers)
+        lines = attempt.lines
         return next((index for index, line in enumerate(lines) if replies.changed_an_argument(line)), None)
 
     def _same(self, line: str, expected: str) -> bool:
@@ -64,7 +64,7 @@ class Outcomes:
 
     def failing_in(self, attempt: Attempt) -> list[Case]:
         """After a stop, the case that it was in counts, and none after it."""
-        lines = [line for answers in attempt.replies for line in answers]
+        lines = attempt.lines
         done = (case for case in self.cases if case.start < len(lines))
         failing = [case for case in done if not self.passes(case, [lines[index] for index in case.positions])]
         if attempt.stop:

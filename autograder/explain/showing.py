@@ -9,6 +9,7 @@ from autograder.checks.compare import Difference, Keys, at
 from autograder.checks.findings import Finding, returned
 from autograder.data import codec, replies
 from autograder.data.bank import Exercise
+from autograder.data.codec import target_of
 from autograder.data.failures import Failure, FailureKind, ShownCall, Use
 from autograder.data.replies import Raised, Returned
 from autograder.data.show import EXACT, describe, show
@@ -69,10 +70,6 @@ class Trace(NamedTuple):
 def arguments_of(call: str) -> dict[int | str, Any]:
     _, args, kwargs = codec.loads_ours(call)
     return {**dict(enumerate(args)), **kwargs}
-
-
-def target_of(call: str) -> str:
-    return str(codec.loads_ours(call)[0])
 
 
 def parameter(exercise: Exercise, target: str, key: int | str) -> str:

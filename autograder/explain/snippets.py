@@ -15,12 +15,13 @@ from typing import Any
 from autograder.checks.findings import Finding
 from autograder.data import replies
 from autograder.data.bank import Exercise
+from autograder.data.codec import target_of
 from autograder.data.course import ADAPTERS, GIVEN
 from autograder.data.failures import FailureKind
 from autograder.data.limits import OUT_OF_MEMORY, Limits
 from autograder.data.replies import Raised, Returned
 from autograder.explain import snippet_asserts as asserts
-from autograder.explain.showing import Sources, Trace, arguments_of, parameter, target_of
+from autograder.explain.showing import Sources, Trace, arguments_of, parameter
 from autograder.runner.spying import START
 
 _OUR_NAMES = (

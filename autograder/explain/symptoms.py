@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from autograder.checks.marking import changed_names
 from autograder.data import replies
 from autograder.data.attempts import Attempt
+from autograder.data.codec import target_of
 from autograder.data.edits import Definition
 from autograder.data.listings import CodeLine
 from autograder.data.replies import Raised, Returned
@@ -37,6 +38,11 @@ class Symptoms:
     def wrong_values(self) -> list[int]:
         lines, expected = self._outcomes.lines, self._outcomes.expected
         return [i for i in self.wrong if not replies.is_exception(lines[i]) and not replies.is_exception(expected[i])]
+
+    @property
+    def _invalid(self) -> list[int]:
+        """The wrong calls on which the reference raises."""
+        return [index for index in self.wrong if replies.is_exception(self._outcomes.expected[index])]
 
     def _raising(self) -> dict[tuple[str, CodeLine | None], list[int]]:
         """The valid calls that raise, by the exception and its line."""
@@ -75,7 +81,7 @@ class Symptoms:
                 found.append(advice.raises(kind, line, self._file, split, self._is_all(group)))
             elif kind.isidentifier() and line:
                 found.append(advice.raises_often(kind, line, self._file, len(group) == len(valid)))
-        if invalid := [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]:
+        if invalid := self._invalid:
             kinds = {replies.decode_expected(outcomes.expected[index])[0][0] for index in invalid}
             found += [advice.accepts(kinds.pop())] * (len(kinds) == 1)
         if self.wrong_values and not self._explained:
@@ -91,7 +97,7 @@ class Symptoms:
         """If this attempt, which may have had edits in place, changes an argument."""
         if (index := self._outcomes.changing(attempt)) is None:
             return []
-        reply = replies.decode([line for answers in attempt.replies for line in answers][index])
+        reply = replies.decode(attempt.lines[index])
         names = isinstance(reply, Returned) and changed_names(
             self._outcomes.exercise, self._outcomes.calls[index], reply
         )
@@ -112,11 +118,10 @@ class Symptoms:
         if split:
             is_whole = split.is_exact and len(returned) == valid
             found.append(advice.wrong_values(split._replace(is_exact=is_whole), self._is_all(values)))
-        own_call = f'["{outcomes.exercise.function}",'  # what an adapter returns is not the student's result
+        # What an adapter returns is not the student's result.
+        are_own = all(target_of(outcomes.calls[index]) == outcomes.exercise.function for index in values)
         pairs = [(replies.decode(outcomes.lines[i]), replies.decode_expected(outcomes.expected[i])) for i in values]
-        if all(isinstance(reply, Returned) for pair in pairs for reply in pair) and all(
-            outcomes.calls[i].startswith(own_call) for i in values
-        ):
+        if are_own and all(isinstance(reply, Returned) for pair in pairs for reply in pair):
             clause = differences.describe([(reply[0], model[0]) for reply, model in pairs], tolerance)
             found += [advice.where_it_is_wrong(clause)] if clause else []
         return found
@@ -148,18 +153,15 @@ class Symptoms:
 
     def _line_of_guard(self) -> CodeLine | None:
         """For invalid input that is not refused as it should be: a `raise` of another kind, or its only guard."""
-        outcomes = self._outcomes
-        for index in [index for index in self.wrong if replies.is_exception(outcomes.expected[index])][:1]:
-            reply = replies.decode(outcomes.lines[index])
-            if isinstance(reply, Raised):
-                return self._line_of(reply)
-            invalid = [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]
-            split = len(self._guards) == 1 and self._split(invalid, outcomes.right)
-            for guard in self._guards.values() if split else ():
-                text = " ".join(dict(each.shown).get(guard.line, "") for each in self._definitions)
-                named = set(re.findall(r"`(\w+)", split.condition)) if split else set()
-                return guard if named.intersection(re.findall(r"\w+", text)) else None
-        return None
+        if not (invalid := self._invalid):
+            return None
+        if isinstance(reply := replies.decode(self._outcomes.lines[invalid[0]]), Raised):
+            return self._line_of(reply)
+        if len(self._guards) != 1 or not (split := self._split(invalid, self._outcomes.right)):
+            return None
+        [guard] = self._guards.values()
+        text = " ".join(dict(each.shown).get(guard.line, "") for each in self._definitions)
+        return guard if set(re.findall(r"`(\w+)", split.condition)) & set(re.findall(r"\w+", text)) else None
 
     @property
     def _guards(self) -> dict[CodeLine, CodeLine]:

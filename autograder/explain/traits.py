@@ -29,7 +29,7 @@ def split(
 ) -> Split | None:
     """A condition that holds for all the chosen calls, and for too few of the others for chance to explain."""
     where: dict[str, set[int]] = {}
-    targets = {position: call[2 : call.index('"', 2)] for position, call in calls.items()}
+    targets = {position: codec.target_of(call) for position, call in calls.items()}
     alike = {targets[position] for position in chosen}  # another adapter may not look at what is wrong
     calls = {position: call for position, call in calls.items() if targets[position] in alike}
     for position, call in calls.items():

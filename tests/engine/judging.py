@@ -17,3 +17,8 @@ def judged_by(release):
 
     with closing(LocalJudges(Setup(str(opened.private)), 1)) as judges:
         yield lost
+
+
+def with_cells(files, old, new, **others):
+    assert old in files["cells.py"]
+    return files | {"cells.py": files["cells.py"].replace(old, new)} | {f"{k}.py": v for k, v in others.items()}

@@ -8,7 +8,7 @@ from autograder.data.receipt import KitRun, Receipt
 from autograder.explain import wording
 from autograder.judge.messages import Job, Setup
 from autograder.judge.pool import LocalJudges
-from tests.engine.judging import judged_by
+from tests.engine.judging import judged_by, with_cells
 from tests.support import CORE, edited, solved
 
 RIGHT = solved(CORE)
@@ -18,11 +18,6 @@ WRONG_SIGMOID = edited(RIGHT, "cells.sigmoid", "z >= 0", "z < 0")
 @pytest.fixture(scope="module")
 def grade(engine_release):
     yield from judged_by(engine_release)
-
-
-def with_cells(files, old, new, **others):
-    assert old in files["cells.py"]
-    return files | {"cells.py": files["cells.py"].replace(old, new)} | {f"{k}.py": v for k, v in others.items()}
 
 
 @pytest.mark.parametrize(

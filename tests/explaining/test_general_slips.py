@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.judging import judged_by
+from tests.engine.judging import judged_by, with_cells
 from tests.support import CORE, edited, solved
 
 RIGHT = solved(CORE)
@@ -11,11 +11,6 @@ RIGHT = solved(CORE)
 @pytest.fixture(scope="module")
 def grade(release):
     yield from judged_by(release)
-
-
-def with_cells(files, old, new, **others):
-    assert old in files["cells.py"]
-    return files | {"cells.py": files["cells.py"].replace(old, new)} | {f"{k}.py": v for k, v in others.items()}
 
 
 @pytest.mark.parametrize(
