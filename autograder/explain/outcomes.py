@@ -28,13 +28,12 @@ class Outcomes:
         self.calls = [call for check in checks for call in check.calls]
         self.expected = [line for check in checks for line in check.expected]
         self.lines = attempt.lines  # fewer, after a stop
-        self.forgives_changes = False
+        # Beside wrong values a changed argument is a mistake of its own, which would hide the search's progress.
+        self.forgives_changes = True
         self.failing = self.failing_in(attempt)
-        if self.wrong:  # a changed argument is then a mistake of its own, which would hide the search's progress
-            self.forgives_changes = True
-            if self.changing(attempt) is not None:
-                self._verdicts = {}
-                self.failing = self.failing_in(attempt)
+        if not self.wrong:
+            self.forgives_changes, self._verdicts = False, {}
+            self.failing = self.failing_in(attempt)
         failing = {case.start for case in self.failing}
         self.passing = [case for case in self.cases if case.start < len(self.lines) and case.start not in failing]
 

@@ -60,6 +60,12 @@ class Symptoms:
                 return CodeLine(frame.file, frame.line)
         return None
 
+    def _began_at(self, line: CodeLine, index: int) -> bool:
+        """The exception is not due to code that this line calls, or to a top-level line that was left out."""
+        reply = replies.decode(self._outcomes.lines[index])
+        is_last = isinstance(reply, Raised) and CodeLine(reply.frames[-1].file, reply.frames[-1].line) == line
+        return is_last and not self._outcomes.attempt.notes
+
     def _split(self, chosen: list[int], among: Collection[int]) -> traits.Split | None:
         exercise, calls = self._outcomes.exercise, self._outcomes.calls
         positions = sorted({*chosen, *among})
@@ -75,7 +81,7 @@ class Symptoms:
         judged = [*outcomes.wrong, *outcomes.right]
         valid = [index for index in judged if not replies.is_exception(outcomes.expected[index])]
         for (kind, line), group in self._raising().items():
-            if line and kind in ("NameError", "UnboundLocalError") and not self._outcomes.attempt.notes:
+            if line and kind in ("NameError", "UnboundLocalError") and self._began_at(line, group[0]):
                 found.append(advice.undefined(line, self._file))
             elif kind.isidentifier() and (split := self._split(group, valid)):
                 found.append(advice.raises(kind, line, self._file, split, self._is_all(group)))

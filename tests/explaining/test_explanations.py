@@ -353,3 +353,15 @@ def test_an_author_can_state_shares(tmp_path):
     for grade in grader_of(tmp_path / "release"):
         jobs = (Job({"toy": f"def halve(n):\n    return {text}".encode()}) for text in ("n * 2", "n // 2", "n / 3"))
         assert [grade.judges.run(job).exercises[0].score for job in jobs] == [0.1, 0.8, 0.25]
+
+
+def test_a_name_error_in_another_exercise_is_not_laid_on_the_line_that_calls_it(grade):
+    code = """
+def rnn_step(x, h, gate):
+    return np.tanh(x @ gate.W + h @ gate.U + gate.b) if x.ndim == 2 else unwritten
+
+def rnn_forward(xs, gate, h0=None):
+    return np.cumsum(rnn_step(xs, h0, gate))
+"""
+    diagnosis = grade("cells", code)["rnn_forward"].diagnosis
+    assert "raises NameError" in diagnosis and "given a value" not in diagnosis
