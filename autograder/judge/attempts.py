@@ -20,7 +20,8 @@ from autograder.judge.together import attempt_together, bounded
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import reachable
 from autograder.sandbox.protocol import plain_names
-from autograder.sandbox.session import Confined, Timing, compile_confined, edits_confined, outline_confined
+from autograder.sandbox.reading import Reader
+from autograder.sandbox.session import Confined, Timing, compile_confined
 from autograder.sandbox.stopwatch import too_slow
 
 
@@ -48,6 +49,10 @@ class Attempter:
         self._code = job.files | {module: " ".join(each).encode() for module, each in names.items() if each is not None}
         self._was_stopped = False  # in a run that no bank pays for
         self._modules: dict[str, list[str]] = {}
+        self._reader = Reader(self._sandboxes.zygote(["numpy"]))
+
+    def close(self) -> None:
+        self._reader.close()
 
     def modules_of(self, unit: str) -> list[str]:
         """Those that may run for it. A name in the comments or strings of plain code leads to none."""
@@ -167,14 +172,12 @@ class Attempter:
 
     def outline(self, exercises: list[Exercise]) -> list[Definition]:
         own = (name for each in exercises for name in self.modules_of(each.unit) if name not in each.given_modules)
-        programs = {name: self._programs[name] for name in own}
-        return outline_confined(self._sandboxes.zygote(["numpy"]), programs)
+        return self._reader.outline({name: self._programs[name] for name in own})
 
     def edits(
         self, exercise: Exercise, in_place: Sequence[Splice], tried: Sequence[Splice], facts: Facts, count: int
     ) -> list[Edit]:
-        zygote = self._sandboxes.zygote(["numpy"])
-        return edits_confined(zygote, self._programs_of(exercise), in_place, tried, facts, count)
+        return self._reader.edits(self._programs_of(exercise), in_place, tried, facts, count)
 
     def bench(self, exercise: Exercise, helpers: Mapping[ExerciseId, str], splices: Sequence[Splice]) -> Confined:
         """Raises Stop once the submission's searches have used up their time."""

@@ -1,6 +1,7 @@
 """Runs the reference and the known mistakes for the judge. They may get a student's arguments, so they run confined."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from functools import cache, cached_property
 from importlib.util import decode_source
 
@@ -16,8 +17,9 @@ from autograder.explain.combining import Catalogue
 from autograder.explain.diagnosis import Comparison
 from autograder.explain.explanation import Answers
 from autograder.runner.attempting import Skips, attempt
+from autograder.sandbox.reading import Reader
 from autograder.sandbox.sandboxes import Sandboxes
-from autograder.sandbox.session import Confined, compile_confined, outline_confined
+from autograder.sandbox.session import Confined, compile_confined
 
 
 class ConfinedReference:
@@ -51,7 +53,8 @@ class ConfinedReference:
 
     @cached_property
     def _outline(self) -> list[Definition]:
-        return outline_confined(self.sandboxes.zygote(["numpy"]), self._solutions)
+        with closing(Reader(self.sandboxes.zygote(["numpy"]))) as reader:
+            return reader.outline(self._solutions)
 
     def answers(self, exercise: Exercise) -> Answers:
         if exercise.name not in self._catalogues:

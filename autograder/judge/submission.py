@@ -1,6 +1,7 @@
 """Marks one submission after another against a release. It holds the answers, and never runs a student's code."""
 
 import hashlib
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -100,10 +101,11 @@ class _SubmissionMarker:
         shared = {} if self.job.apart else self.attempter.attempt_plain(exercises)
         marks = {each.name: self._mark(each, shared.get(each.name)) for each in exercises}
         notes = {name: list(marked.attempt.notes) for name, marked in marks.items()}
-        for part in parts:
-            own = {each.name: marks[each.name] for each in part}
-            Explaining(self.attempter, judge.reference, judge.kind, own, self.helpers).explain_all()
-            marks |= own
+        with closing(self.attempter):
+            for part in parts:
+                own = {each.name: marks[each.name] for each in part}
+                Explaining(self.attempter, judge.reference, judge.kind, own, self.helpers).explain_all()
+                marks |= own
         failed = (each for each in exercises if marks[each.name].result.status is not Status.PASSED)
         doubts = {each.name: self.doubts.about(each, marks[each.name]) for each in failed}
         judge.witnessing.add_evidence(marks, self.attempter, self.helpers)

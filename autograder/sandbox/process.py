@@ -48,11 +48,12 @@ class Zygote:
             raise GraderFault(greeting["fault"])
         return greeting
 
-    def fork(self, allowance: float) -> "Child":
+    def fork(self, allowance: float, uses_files: bool = True) -> "Child":
+        """The scratch folder is emptied whenever the last child that `uses_files` ends."""
         folder = self.greeting["scratch"]
         ours, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(self._control, [b"fork"], [theirs.fileno()])
+            socket.send_fds(self._control, [json.dumps(uses_files).encode()], [theirs.fileno()])
         return Child(self, self._receive(), ours, folder, allowance)
 
     def end(self, pid: int, patience: float) -> Ending:

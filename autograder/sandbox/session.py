@@ -13,7 +13,7 @@ import msgspec
 from autograder.data import replies
 from autograder.data.attempts import Stop
 from autograder.data.bank import Exercise
-from autograder.data.edits import Definition, Edit, Facts, Splice
+from autograder.data.edits import Splice
 from autograder.data.ids import ExerciseId
 from autograder.data.replies import MAX_REPLY_BYTES
 from autograder.data.status import Status
@@ -26,7 +26,7 @@ from autograder.sandbox.stopwatch import CallLimit
 
 _T = TypeVar("_T")
 
-_MAX_PROGRAM_BYTES = 50_000_000
+MAX_PROGRAM_BYTES = 50_000_000
 _NOISE = "it wrote to the grader's connection, which is for results only"
 
 
@@ -37,8 +37,10 @@ class Timing(NamedTuple):
     seconds_to_load: float | None = None  # if not the whole time limit
 
 
-def _start(zygote: Zygote, job: dict[str, object], *lines: str, allowance: float = math.inf) -> Child:
-    process = zygote.fork(allowance)
+def start_child(
+    zygote: Zygote, job: dict[str, object], *lines: str, allowance: float = math.inf, uses_files: bool = True
+) -> Child:
+    process = zygote.fork(allowance, uses_files)
     try:
         process.read(len(protocol.READY))
         process.send(json.dumps(job), *lines)
@@ -53,7 +55,7 @@ def prove_confinement(zygote: Zygote, secrets: list[Path]) -> None:
     cause = zygote.greeting.get("unavailable")
     if not cause:
         try:
-            with closing(_start(zygote, {"probe": list(map(str, secrets))})) as process:
+            with closing(start_child(zygote, {"probe": list(map(str, secrets))})) as process:
                 cause = json.loads(process.read(MAX_REPLY_BYTES)[1:])
         except (GraderFault, Stop):
             cause = "the kernel refused to restrict a process"
@@ -72,10 +74,10 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = Fa
     """Compile modules in a child that runs none of them. The result is opaque here, and is only passed on."""
     compiled: dict[str, str] = {}
     while rest := {name: binascii.b2a_base64(data).decode() for name, data in files.items() if name not in compiled}:
-        with closing(_start(zygote, {"compile": rest})) as process:
+        with closing(start_child(zygote, {"compile": rest})) as process:
             for name in rest:
                 try:
-                    compiled[name] = process.read(_MAX_PROGRAM_BYTES)[1:]
+                    compiled[name] = process.read(MAX_PROGRAM_BYTES)[1:]
                 except Stop as stop:
                     if ours:
                         raise GraderFault(f"the course's {name}.py could not be compiled") from stop
@@ -87,35 +89,8 @@ def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = Fa
 
 def notebooks_confined(zygote: Zygote, request: Sequence[object]) -> bytes:
     """The modules that notebooks stand for, as JSON, from a child that runs none of their code. Raises Stop."""
-    with closing(_start(zygote, {"notebooks": request})) as process:
-        return process.read(_MAX_PROGRAM_BYTES)[1:].encode()
-
-
-def outline_confined(zygote: Zygote, programs: Mapping[str, str]) -> list[Definition]:
-    return _read(zygote, programs, (), None, list[Definition])
-
-
-def edits_confined(
-    zygote: Zygote,
-    programs: Mapping[str, str],
-    in_place: Sequence[Splice],
-    tried: Sequence[Splice],
-    facts: Facts,
-    count: int,
-) -> list[Edit]:
-    """The child runs none of the code, so a submission cannot write its own edits."""
-    return _read(zygote, programs, in_place, [tried, facts, count], list[Edit])
-
-
-def _read(
-    zygote: Zygote, programs: Mapping[str, str], splices: Sequence[Splice], wanted: object, kind: type[list[_T]]
-) -> list[_T]:
-    job: dict[str, object] = {"read": wanted, "modules": list(programs), "splices": splices}
-    with closing(_start(zygote, job, *programs.values())) as process:
-        try:
-            return _decode(process.read(_MAX_PROGRAM_BYTES), kind)
-        except Stop:  # it is too large
-            return []
+    with closing(start_child(zygote, {"notebooks": request})) as process:
+        return process.read(MAX_PROGRAM_BYTES)[1:].encode()
 
 
 class Confined:
@@ -161,7 +136,7 @@ class Confined:
             "splices": splices,
             "bench": bench,
         }
-        self._child = _start(zygote, self._job, *programs.values(), allowance=timing.allowance)
+        self._child = start_child(zygote, self._job, *programs.values(), allowance=timing.allowance)
 
     def turn_to(self, programs: Mapping[str, str], exercise: Exercise) -> None:
         """Another exercise, on the same terms and in the same process. `load` runs its modules anew."""
@@ -176,7 +151,7 @@ class Confined:
 
     def load(self) -> None:
         try:
-            notes = _decode(self._next(lambda line: line.startswith(protocol.DONE)), list[str])
+            notes = decode(self._next(lambda line: line.startswith(protocol.DONE)), list[str])
             self._child.check_scratch()
         except Stop as stop:
             progress = self._child.close().progress
@@ -209,11 +184,11 @@ class Confined:
             elif kind == protocol.ASKS_HELPER and helper in self._helpers and self._reference:
                 self._child.send(self._reference(helper, call))
             elif kind == protocol.REFUSED:
-                self.refusal = printable(steady(_decode(line, str)), 400)
+                self.refusal = printable(steady(decode(line, str)), 400)
             elif line == protocol.DISK_FULL:
                 raise DiskFull("the temporary folder's disk is full; make room, or name another folder in TMPDIR")
             elif kind == protocol.STOPPED:
-                status, reason = _decode(line, tuple[Status, str])
+                status, reason = decode(line, tuple[Status, str])
                 raise Stop(
                     status if status in (Status.LIMIT, Status.NOT_STARTED) else Status.ERROR,
                     printable(steady(reason), 400),
@@ -226,7 +201,7 @@ class Confined:
         self.on_close()
 
 
-def _decode(line: str, kind: type[_T]) -> _T:
+def decode(line: str, kind: type[_T]) -> _T:
     try:
         return msgspec.json.decode(line[1:], type=kind)
     except (msgspec.DecodeError, RecursionError):

@@ -80,7 +80,9 @@ def serve(descriptor: int, progress: memoryview) -> None:
     elif "notebooks" in job:
         pipe.write(DONE + notebooks.read(job["notebooks"]))
     elif "read" in job:
-        pipe.write(DONE + json.dumps(_read(_programs(pipe, job), job["read"])))
+        while True:
+            pipe.write(DONE + json.dumps(_read(_programs(pipe, job), job["read"])))
+            job = json.loads(pipe.read())
     else:
         try:
             while True:

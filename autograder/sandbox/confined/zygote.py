@@ -34,6 +34,7 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
         _send(control, {"fault": f"no temporary folder can be made ({error.strerror}); name another place in TMPDIR"})
         return
     children: dict[int, memoryview] = {}
+    using_files: set[int] = set()
     try:
         os.chdir(scratch)
         os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
@@ -62,12 +63,15 @@ def main(control: socket.socket, limits: Limits, libraries: list[str], trust: bo
                     _become_child(descriptors[0], progress, bounds, confinement)
                 os.close(descriptors[0])
                 children[pid] = progress
+                if json.loads(request):
+                    using_files.add(pid)
                 _send(control, pid)
             else:
                 pid, patience = json.loads(request)
                 ending = _end(pid, patience)
                 progress = children.pop(pid)
-                if not children:
+                using_files.discard(pid)
+                if not using_files:
                     empty(scratch)
                 _send(control, [*ending, progress[:3].tolist()])
     except ConnectionError:
