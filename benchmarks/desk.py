@@ -26,9 +26,10 @@ from rnnlab import sheets
 from rnnlab.desk.log import Log, Logged
 from rnnlab.desk.papers import Entry
 from rnnlab.grading import noted, overrides
-from rnnlab.grading.folder import GradedFolder, Origin
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.publishing import Publisher
 from rnnlab.grading.rules import read_rules
+from rnnlab.grading.state import Origin
 from tests.support import rnnlab, wait_for, write
 
 ORIGINALS, REPEATS = 8, 9

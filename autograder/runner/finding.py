@@ -50,7 +50,7 @@ def is_data(name: str, size: int) -> bool:
 
 
 def module_name(path: str) -> str:
-    return _COPY_MARK.sub("", _EXTENSION.sub("", PurePosixPath(path).name).lower()).strip()
+    return _COPY_MARK.sub("", _EXTENSION.sub("", path.rpartition("/")[2]).lower()).strip()
 
 
 def find_modules(
@@ -61,6 +61,7 @@ def find_modules(
     The modules of a `reading`, which were made of notebooks, take the place of files.
     """
     paths = sorted(path for path in files if is_python(path) and not any(map(is_junk, path.split("/"))))
+    named = {path: module_name(path) for path in paths}
     units = by_unit(exercises)
     reading = reading or Reading()
     found = Modules(notes=reading.notes, holds=list(reading.holds), reading=reading)
@@ -72,12 +73,9 @@ def find_modules(
             found.files[unit] = made[unit]
             folders |= {folder, folder / "exercises"}
             continue
-        alike = [
-            path
-            for path in paths
-            if unit in module_name(path) and (_defines(files[path], names) or _is_wide(files[path]))
-        ]
-        rivals = [path for path in paths if module_name(path) == unit] or alike
+        alike = [path for path in paths if unit in named[path]]
+        alike = [path for path in alike if _defines(files[path], names) or _is_wide(files[path])]
+        rivals = [path for path in paths if named[path] == unit] or alike
         if chosen := _choose(unit, rivals, files, found):
             doubts = _doubts(unit, chosen, rivals + alike, files)
             found.holds += [Hold(Ground.RIVAL_FILES, doubt, tuple(names)) for doubt in doubts]
@@ -120,9 +118,11 @@ def _helpers(beside: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _named_data(beside: Mapping[str, bytes], modules: Mapping[str, bytes]) -> dict[str, bytes]:
     """The files whose name, or whose extension, the code holds. Those that it names in full come first."""
+    if not (paths := [path for path in beside if is_data(path, len(beside[path]))]):
+        return {}
     words = frozenset().union(*map(_words, modules.values()))
     ranks = {}
-    for path in (path for path in beside if is_data(path, len(beside[path]))):
+    for path in paths:
         if words & (own := _words(PurePosixPath(path).name.encode(errors="replace"))):
             ranks[path] = not own <= words, len(beside[path]), path
     data, room = {}, MAX_ALL_DATA_BYTES

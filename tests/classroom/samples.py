@@ -11,7 +11,7 @@ import zipfile
 from autograder.errors import GraderFault
 from autograder.proof.edits import split
 from rnnlab.grading.folder import GradedFolder
-from rnnlab.grading.publishing import current_results
+from rnnlab.grading.publishing import publish_all
 from tests.support import edited, solved
 
 LAYER, MODEL = "parameters.recurrent_parameters", "parameters.model_parameters"
@@ -65,7 +65,7 @@ def workbook(release, *answers):
 
 def held(out):
     """Why `export` would keep each mark back."""
-    return {each.student: "; ".join(each.attention) for each in current_results(GradedFolder(out)) if each.holds}
+    return {each.student: "; ".join(each.attention) for each in publish_all(GradedFolder(out))[1] if each.holds}
 
 
 def page_text(out, student):

@@ -15,6 +15,7 @@ import pytest
 from autograder.errors import Unusable
 from rnnlab.grading.folder import GradedFolder
 from rnnlab.lms.export import export_marks
+from rnnlab.pages import render
 from tests.classroom.samples import (
     CARELESS,
     HALF,
@@ -25,6 +26,7 @@ from tests.classroom.samples import (
     grades,
     held,
     override,
+    page_text,
     rows,
     scores,
 )
@@ -51,6 +53,20 @@ def test_only_what_changed_is_graded_again(grade, tmp_path):
     grade(source, tmp_path / "fresh")
     assert grades(out) == grades(tmp_path / "fresh")
     assert read_result(out, "ada") == read_result(tmp_path / "fresh", "ada")
+
+
+def test_a_rerun_asks_no_judge_and_makes_only_the_pages_that_change(grade, tmp_path, out, monkeypatch):
+    source, made = write(tmp_path / "class", {"ada/parameters.py": RIGHT, "bo/parameters.py": HALF}), []
+    grade(source, out)
+    monkeypatch.setattr(render, "feedback", lambda *a, real=render.feedback: made.append(a[0].student) or real(*a))
+    override(out, "bo,bonus,1,Found a typo.")
+    grade(source, out, alter=lambda *_: pytest.fail("a judge was asked"))
+    assert made == ["bo"] and "Found a typo." in page_text(out, "bo")
+    (out / "feedback/ada.html").unlink()
+    export_to_canvas(tmp_path)
+    assert made == ["bo", "ada"]
+    grade(write(source, {"bo/rest.rar": "Rar!"}), out)  # no file that is read has changed
+    assert "rest.rar" in held(out)["bo"]
 
 
 def test_late_work_may_come_in_a_folder_of_its_own(grade, tmp_path):

@@ -6,8 +6,9 @@ import pytest
 
 from autograder.errors import Unusable
 from rnnlab.assignment.terms import Terms
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.roster import Listed, read_roster
+from rnnlab.grading.state import State
 from rnnlab.grading.summary import print_outcome
 from tests.classroom.samples import CARELESS, HALF, RIGHT, grades, held, override, page_text, roster, scores
 from tests.support import write

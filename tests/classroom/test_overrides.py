@@ -1,10 +1,11 @@
 import pytest
 
 from autograder.errors import Unusable
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.history import ByHand
 from rnnlab.grading.overrides import Given, read_overrides
 from rnnlab.grading.roster import Roster
+from rnnlab.grading.state import State
 from tests.classroom.samples import CARELESS, HALF, LAYER, MODEL, RIGHT, grades, held, override, page_text, scores
 from tests.support import edited, read_result, snapshot, write
 

@@ -3,9 +3,10 @@
 import pytest
 
 from autograder.errors import Unusable
-from rnnlab.grading.folder import STATE, GradedFolder
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.publishing import Publisher
 from rnnlab.grading.rules import read_rules
+from rnnlab.grading.state import STATE
 from rnnlab.grading.summary import print_outcome
 from tests.classroom.samples import (
     CARELESS,

@@ -15,8 +15,8 @@ from autograder.judge.messages import Setup
 from autograder.judge.release import open_release
 from autograder.proof import seal
 from rnnlab.files import new_folder, write_tree
-from rnnlab.grading.fit import require_same_assignment
 from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.right_folder import require_same_assignment
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import find_submissions
 from tests.classroom.samples import CARELESS, HALF, LAYER, MODEL, RIGHT, grades, held, override, page_text, scores

@@ -29,11 +29,6 @@ from tests.support import edited, read_result, snapshot, write
 
 
 @pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
 def hand_in(grade, tmp_path, out):
     """Grades a folder that holds just these modules, by student, or these files, by path."""
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.errors import Unusable
 from autograder.judge import ExerciseId, Ground, Hold, Result
 from rnnlab.desk.alike import Mistakes
 from rnnlab.desk.papers import IN_ROSTER, Papers, papers_of
 from rnnlab.desk.rewriting import blank_sheet
 from rnnlab.grading import overrides, roster
-from rnnlab.grading.folder import STATE, GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.history import History, Version
 from rnnlab.grading.marks import ACCEPT, TOTAL, VERSION, needs_a_look
 from rnnlab.grading.publishing import Publisher
+from rnnlab.grading.state import STATE, State
 from rnnlab.grading.teams import results_of
 from rnnlab.grading.work import fingerprint
 from rnnlab.sheets import Sheet, appended
@@ -49,7 +49,7 @@ class Classroom:
         self._own_state = False
         self._state_stamp = stamp_of(outputs.folder / STATE)
         self._contents = {name: self._content(name) for name in (overrides.FILE, roster.FILE)}
-        self.papers = self._read(self._state(), None, self._contents)
+        self.papers = self._read(outputs.required_state(), None, self._contents)
         self.reload(self.papers.rules.roster.students)
 
     @property
@@ -63,7 +63,7 @@ class Classroom:
         stamp = self._state_stamp if self._own_state else stamp_of(self.outputs.folder / STATE)
         if not changed and stamp == self._state_stamp:
             return False
-        old, new = self.state, self.state if stamp == self._state_stamp else self._state()
+        old, new = self.state, self.state if stamp == self._state_stamp else self.outputs.required_state()
         alike = (old.release, old.terms, old.handed_in) == (new.release, new.terms, new.handed_in)
         papers = self._read(new, self.papers, changed) if alike else self._read(new, None, contents)
         if not alike:
@@ -168,11 +168,6 @@ class Classroom:
         names = self.papers.rules.roster.team(whom) if item == VERSION else [whom]
         entries = [self.papers.entry(name, item) for name in names]
         return fingerprint([ascii([entries, self.work(whom, item)]).encode()])[:10]
-
-    def _state(self) -> State:
-        if state := self.outputs.state():
-            return state
-        raise Unusable(f"{self.outputs.folder} holds no marks. Name the folder that `rnnlab grade --out` wrote.")
 
     def _content(self, name: str) -> Content:
         """With the copies that a spreadsheet may have saved under other endings, since a newer one must be noticed."""

@@ -9,10 +9,10 @@ from autograder.errors import Unusable
 from rnnlab.desk.workplace import Desk
 from rnnlab.files import Busy, locked, taking_turns
 from rnnlab.grading import overrides, roster
-from rnnlab.grading.folder import STATE
 from rnnlab.grading.marks import unsettled
 from rnnlab.grading.noted import read_noted, write_noted
 from rnnlab.grading.publishing import Publisher, publish_all
+from rnnlab.grading.state import STATE
 from rnnlab.terminal import errors, say
 
 _PAUSE = 0.5  # seconds. A `grade` or an `export` that waits for the folder gets it then
@@ -66,8 +66,7 @@ def _publish(desk: Desk) -> None:
         room = desk.room
         if desk.fault:
             return
-        if room.state.pending:
-            raise Unusable(f"Grading into {desk.folder} was interrupted. Run `rnnlab grade` again; it carries on.")
+        room.outputs.require_finished(room.state)
         noted, rules, everyone = read_noted(desk.folder), room.papers.rules, list(room.results.values())
         names, room.unpublished = room.unpublished | noted.keys(), set()
         publisher = Publisher(room.outputs, rules)

@@ -5,9 +5,10 @@ from datetime import datetime, timezone
 from typing import NamedTuple
 
 from rnnlab.grading import overrides, roster
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.marks import ACCEPT
 from rnnlab.grading.rules import ClassRules
+from rnnlab.grading.state import State
 from rnnlab.pages.text import number
 from rnnlab.sheets import Row, Sheet
 

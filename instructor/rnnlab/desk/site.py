@@ -16,11 +16,9 @@ from rnnlab.desk.papers import IN_ROSTER
 from rnnlab.desk.visit import Visit, page, visit
 from rnnlab.desk.workplace import Desk
 from rnnlab.pages import render
-from rnnlab.pages.writing import written
 
 _HERE = Path(__file__).parent
-_PAGES = Path(render.__file__).with_name("templates")
-_STYLES = (*(_PAGES / f"{name}.css" for name in ("code", "page", "feedback", "written")), _HERE / "static/desk.css")
+_STYLES = [render.TEMPLATES / f"{name}.css" for name in ("code", "page", "feedback", "written")]
 
 
 def make_site(desk: Desk, token: str, marker: str) -> flask.Flask:
@@ -33,7 +31,7 @@ def make_site(desk: Desk, token: str, marker: str) -> flask.Flask:
         MAX_FORM_MEMORY_SIZE=None,  # the server has the limit
     )
     pile, templates = AnswerPile(desk, token), _templates()
-    style = "".join(path.read_text("utf-8") for path in _STYLES)
+    style = "".join(path.read_text("utf-8") for path in (*_STYLES, _HERE / "static/desk.css"))
 
     @site.get("/desk.css")
     def css() -> flask.Response:
@@ -68,14 +66,11 @@ def make_site(desk: Desk, token: str, marker: str) -> flask.Flask:
 @functools.cache
 def _templates() -> jinja2.Environment:
     """The pages' own environment, with the desk's templates beside theirs. All are compiled now, and not on a click."""
-    templates = render.environment().overlay(loader=jinja2.FileSystemLoader([_HERE / "templates", _PAGES]))
-    templates.filters = templates.filters | {
-        "written": written,
-        "cause_of": choices.cause_of,
-        "sentence": choices.sentence,
-    }
+    templates = render.environment().overlay(loader=jinja2.FileSystemLoader([_HERE / "templates", render.TEMPLATES]))
+    templates.filters = templates.filters | {"cause_of": choices.cause_of, "sentence": choices.sentence}
     templates.globals = {**templates.globals, "url": flask.url_for, "request": flask.request, "visit": visit}
     templates.globals["in_roster"] = IN_ROSTER
     for path in (_HERE / "templates").iterdir():
         templates.get_template(path.name)
+    render.written("$x$")  # loads its libraries
     return templates

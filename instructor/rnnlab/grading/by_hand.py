@@ -5,7 +5,7 @@ from collections.abc import Collection
 from autograder.judge import Adjustment, Override, QuestionResult, Result, total
 from rnnlab.grading.history import ByHand
 from rnnlab.grading.marks import BONUS, PENALTY, TOTAL, has_mark, marks_of, unmarked_answers, unsettled
-from rnnlab.grading.setting import StudentRules
+from rnnlab.grading.student_rules import StudentRules
 from rnnlab.pages.text import counted
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from autograder.judge import ExerciseId, Ground, Hold
 from rnnlab.grading.history import History, Version, lower_in
 from rnnlab.grading.marks import VERSION, has_mark
-from rnnlab.grading.setting import StudentRules
+from rnnlab.grading.student_rules import StudentRules
 
 _MOST_NAMED = 3
 

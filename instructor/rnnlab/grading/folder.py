@@ -8,60 +8,32 @@ from pathlib import Path
 import msgspec
 
 from autograder.errors import Unusable
-from autograder.judge import ExerciseId, LaterFormat, Release, Result, dump_result, from_json, load_result, to_json
+from autograder.judge import LaterFormat, Release, Result, dump_result, from_json, load_result, to_json
 from rnnlab import sheets
-from rnnlab.assignment.terms import Terms, terms_of
+from rnnlab.assignment.terms import terms_of
 from rnnlab.files import locked, remove_partial_files, write_file
 from rnnlab.grading.history import HISTORY_FORMAT, NOTHING, History
-from rnnlab.grading.marks import SCORE, TOTAL, Cells, marks_of
-from rnnlab.grading.marks import has_mark as has_mark
+from rnnlab.grading.marks import SCORE, TOTAL, has_mark, marks_of
 from rnnlab.grading.standing import history_from
+from rnnlab.grading.state import STATE, Origin, State, origin_of
 from rnnlab.grading.work import fingerprint
-from rnnlab.intake.kinds import canvas_readings
 from rnnlab.intake.students import Submission
 
-STATE = ".rnnlab.json"
 PARTS = ("results", "ungraded", "feedback", "versions", "handed-out")
 
+_RESULTS = ("results", "ungraded")
 _HISTORY = "history.json"
-_SIGNATURE = b"<footer>Graded by rnnlab"
-_SEAL = b"<!-- rnnlab "
-
-ScoreTable = dict[str, dict[str, float]]  # by student, then by exercise or TOTAL
+_SEAL = b"<!-- rnnlab "  # starts a page's last line, which holds a digest of the rest
+_FORMAT_1_FOOTER = b"<footer>Graded by rnnlab"
 
 
-class Origin(msgspec.Struct, omit_defaults=True):
-    """What a download said of whose a submission is."""
-
-    lms_id: str | None = None
-    in_moodle: bool = False
-    doubtful: bool = False  # in Canvas's team_1_101_9001_work.zip, the user may be 1 or 101
-
-
-def origin_of(work: Submission | History) -> Origin:
-    return Origin(work.lms_id, bool(work.lms_folder), len(canvas_readings(work.lms_files)) > 1)
-
-
-class State(msgspec.Struct):
-    release: str
-    points: dict[ExerciseId, float]
-    earlier: ScoreTable | None = None  # kept apart from the results, so that an interrupted regrade still knows them
-    pending: list[str] = []  # the students of a run that has not reached its end
-    family: list[str] = []  # the releases that were used here, and those that they correct
-    whole_family: bool = False  # none of those used is of format 1, which does not say what it corrects
-    listed: dict[str, Cells] | None = None  # what grades.csv was last known to say; 0.1.0 did not note it
-    terms: Terms = Terms()
-    handed_in: dict[str, Origin] = {}  # the students who have a submission of their own
-    has_roster: bool = False
-    general_rows: list[str] = []  # the comments and the rows for everyone, as they were last applied
-
-    @property
-    def columns(self) -> list[ExerciseId]:
-        """The exercises, and the questions that count."""
-        return [*self.points, *(question.id for question in self.terms.questions if question.points)]
+def sealed(page: bytes) -> bytes:
+    """With a last line by which an edit shows."""
+    return page + _SEAL + fingerprint([page]).encode() + b" -->\n"
 
 
 def seal_of(result: Result) -> str:
+    """A digest of the marks, by which an edit of them shows."""
     scores = [result.score, result.max_score, *(exercise.score for exercise in result.exercises)]
     scores += [question.score for question in result.questions]
     return fingerprint([to_json(list(map(float, scores)))])
@@ -73,13 +45,13 @@ class GradedFolder:
 
     def students(self) -> list[str]:
         """Those with a result, even a damaged one. Another JSON file beside the results is not ours."""
-        names = {path.name.removesuffix(".json") for part in PARTS[:2] for path in (self.folder / part).glob("*.json")}
+        names = {path.name.removesuffix(".json") for part in _RESULTS for path in (self.folder / part).glob("*.json")}
         if not (self.folder / "results").exists():  # to delete one file removes a student; this is a mishap
             names |= {path.parent.name for path in self.folder.glob("versions/*/marks.csv")}
         return sorted(name for name in names if self._has_history(name) or self.load(name) or self._has_page(name))
 
     def result_files(self, student: str) -> list[Path]:
-        return [path for part in PARTS[:2] if (path := self.folder / part / f"{student}.json").is_file()]
+        return [path for part in _RESULTS if (path := self.folder.joinpath(part, f"{student}.json")).is_file()]
 
     def load(self, student: str) -> Result | None:
         """The stored result, or None if there is none or it is damaged."""
@@ -118,20 +90,24 @@ class GradedFolder:
         with suppress(OSError):
             self.versions(student).rmdir()
 
-    def store(self, history: History, result: Result, feedback: str) -> None:
+    def store(self, history: History, result: Result, page: bytes) -> None:
         """A student with no mark gets no file in results/, so that no script takes it for a zero."""
-        student, page = result.student, feedback.encode()
-        here, not_here = ("results", "ungraded") if has_mark(result) else ("ungraded", "results")
+        student = result.student
+        here, not_here = _RESULTS if has_mark(result) else _RESULTS[::-1]
         write_file(self.history_file(student), msgspec.json.format(to_json(history), indent=1))
         if history.versions:
             write_file(self.versions(student) / "marks.csv", sheets.authored(_version_rows(history, result)))
-        write_file(self.feedback(student), page + _page_seal(page))
+        write_file(self.feedback(student), page)
         result.seal = seal_of(result)
         write_file(self.folder / here / f"{student}.json", dump_result(result))
         (self.folder / not_here / f"{student}.json").unlink(missing_ok=True)
 
     def feedback(self, student: str) -> Path:
         return self.folder / "feedback" / f"{student}.html"
+
+    def page(self, student: str) -> bytes:
+        """The stored feedback, which is empty if there is none."""
+        return path.read_bytes() if (path := self.feedback(student)).is_file() else b""
 
     def versions(self, student: str) -> Path:
         return self.folder / "versions" / student
@@ -143,8 +119,8 @@ class GradedFolder:
         """Whether someone else wrote or edited the file where this student's feedback goes."""
         if not self.feedback(student).exists():
             return False
-        page, mark, seal = self.feedback(student).read_bytes().rpartition(_SEAL)
-        return mark + seal != _page_seal(page) if mark else _SIGNATURE not in seal
+        page = self.page(student)
+        return page != sealed(page.rpartition(_SEAL)[0]) if _SEAL in page else _FORMAT_1_FOOTER not in page
 
     @contextmanager
     def taken(self) -> Iterator[None]:
@@ -152,7 +128,7 @@ class GradedFolder:
         self.folder.mkdir(parents=True, exist_ok=True)
         with locked(self.folder):
             state = self.state()
-            ours = [self.folder, *(self.folder / part for part in PARTS[:3])]
+            ours = [self.folder, *(self.folder / part for part in PARTS)]
             for folder in (*ours, *self.folder.glob("versions/*/"), *self.folder.glob("versions/*/*/")):
                 remove_partial_files(folder, unmarked_too=bool(state and state.listed is None))
             yield
@@ -192,24 +168,36 @@ class GradedFolder:
             state.handed_in = {student: origin for student, origin in origins.items() if origin}
         return state
 
+    def required_state(self) -> State:
+        if state := self.state():
+            return state
+        raise Unusable(f"{self.folder} holds no marks. Name the folder that `rnnlab grade --out` wrote.")
+
+    def require_finished(self, state: State) -> None:
+        if state.pending:
+            advice = "Run `rnnlab grade` again if it was interrupted; it carries on."
+            raise Unusable(f"Grading into {self.folder} has not ended. {advice}")
+
     def _origin(self, student: str) -> Origin | None:
-        history = self.history(student)
-        return Origin() if not history else None if history.upload == NOTHING else origin_of(history)
+        """None for a student who handed in nothing."""
+        if not (history := self.history(student)):
+            return Origin()
+        return None if history.upload == NOTHING else origin_of(history)
 
     def _recovered_state(self) -> State | None:
         """As much as the results tell, since a hidden file is easily lost in a copy."""
         releases: Counter[str] = Counter()
-        points, sealed, on_terms = {}, True, []
+        points, all_sealed, on_terms = {}, True, []
         for result in filter(None, map(self.load, self.students())):
             releases[result.release] += 1
             points[result.release] = {exercise.name: exercise.max_score for exercise in result.exercises}
-            sealed &= bool(result.seal)
+            all_sealed &= bool(result.seal)
             if result.questions or result.lateness:  # only the release has the terms, so it must be graded again
                 on_terms.append(result.student)
         if not releases:
             return None
         release = releases.most_common(1)[0][0]
-        return State(release, points[release], pending=on_terms, family=sorted(releases), whole_family=sealed)
+        return State(release, points[release], pending=on_terms, family=sorted(releases), whole_family=all_sealed)
 
     def _has_history(self, student: str) -> bool:
         return self.history_file(student).is_file()
@@ -219,10 +207,6 @@ class GradedFolder:
 
     def _too_new(self) -> Unusable:
         return Unusable(f"{self.folder} was written by a later rnnlab. Upgrade rnnlab.")
-
-
-def _page_seal(page: bytes) -> bytes:
-    return _SEAL + fingerprint([page]).encode() + b" -->\n"
 
 
 def _version_rows(history: History, counted: Result) -> Iterator[list[str | float]]:

@@ -57,6 +57,8 @@ class History(msgspec.Struct, kw_only=True):
     release: str  # the one that the class is graded with
     upload: str = UNKNOWN  # what was handed in last: a version's number, or a digest of why it got no mark
     latest: int = 0  # the version that was handed in last
+    inputs: str = ""  # a digest of those files, the release and the limits: while it holds, nothing is graded again
+    page: str = ""  # a digest of the feedback and what it was made of: while it holds, the page is not made again
     failure: Result | None = None  # if what was handed in last got no mark
     doubts: list[Hold] = []  # about the upload, not the code
     namesake: str | None = None  # who may be this student under an earlier name

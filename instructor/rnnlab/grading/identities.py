@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
-from rnnlab.grading.folder import Origin
+from rnnlab.grading.state import Origin
 from rnnlab.intake.kinds import letters_of, spellings_of
 from rnnlab.intake.students import name_key, safe_name
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from autograder.judge import ExerciseId, ExerciseResult, Ground, Hold, Result
+from rnnlab import sheets
 from rnnlab.pages.text import counted
 
 TOTAL, PENALTY, BONUS, VERSION, ACCEPT = "total", "penalty", "bonus", "version", "accept"
 SCORE, NOTE = "score", "note"
 OPTIONAL = ("group", "late", "days_late", PENALTY, BONUS, NOTE)  # columns that are there if anyone has one
 
-Cells = dict[str, str | float]  # by column; a blank cell is left out
+Cells = dict[str, str | int | float]  # by column; a blank cell is left out
 
 
 def is_marked(exercise: ExerciseResult, result: Result) -> bool:
@@ -69,10 +70,8 @@ def cells_of(result: Result) -> Cells:
     return cells | {NOTE: "; ".join(notes)} if notes else cells
 
 
-def grade_rows(table: dict[str, Cells], exercises: Iterable[str]) -> list[list[str | float]]:
+def grades_csv(table: dict[str, Cells], exercises: Iterable[str]) -> bytes:
     used = [name for name in OPTIONAL if any(name in cells for cells in table.values())]
     columns = [SCORE, "max_score", *exercises, *used]
-    return [
-        ["student", *columns],
-        *([student, *(cells.get(name, "") for name in columns)] for student, cells in table.items()),
-    ]
+    rows = ([student, *(cells.get(name, "") for name in columns)] for student, cells in table.items())
+    return sheets.authored([["student", *columns], *rows]).encode()

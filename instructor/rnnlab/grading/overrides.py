@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from autograder.errors import Unusable
 from autograder.judge import nearest, total
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.history import ByHand
 from rnnlab.grading.marks import ACCEPT, BONUS, PENALTY, TOTAL, VERSION
 from rnnlab.grading.roster import EVERYONE, Roster
+from rnnlab.grading.state import State
 from rnnlab.intake.students import name_key
 from rnnlab.sheets import Row, Sheet, authored, number, read_own_sheet, unguarded
 

@@ -4,18 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from autograder import __version__
 from autograder.errors import Unusable
-from autograder.judge import Result
+from autograder.judge import Result, to_json
 from rnnlab import sheets
 from rnnlab.files import write_file
 from rnnlab.grading import overrides
-from rnnlab.grading.edits import require_grades_unedited, require_no_edits, require_pages_unedited
-from rnnlab.grading.folder import GradedFolder, ScoreTable
+from rnnlab.grading.folder import GradedFolder, sealed
+from rnnlab.grading.hand_edits import require_grades_unedited, require_pages_unedited
 from rnnlab.grading.history import NOTHING, Basis, History
-from rnnlab.grading.marks import TOTAL, Cells, cells_of, grade_rows, marks_of, unsettled
+from rnnlab.grading.marks import TOTAL, Cells, cells_of, grades_csv, marks_of, unsettled
 from rnnlab.grading.noted import apply_noted, read_noted
 from rnnlab.grading.rules import ClassRules, read_rules
+from rnnlab.grading.state import ScoreTable
 from rnnlab.grading.teams import results_of
+from rnnlab.grading.work import fingerprint
 from rnnlab.intake.students import name_key, safe_name
 from rnnlab.pages import render as pages
 from rnnlab.pages.report import report
@@ -66,12 +69,21 @@ class Publisher:
         """Store their results. What comes back is as much as the class's files need, with only the unsettled holds."""
         results = results_of(histories, self.rules)
         for history, result in zip(histories, results, strict=True):
-            self.outputs.store(history, result, pages.feedback(result, self.rules.state.terms))
+            self.outputs.store(history, result, self._page(history, result))
         for result in results:
             for exercise in result.exercises:
                 exercise.checks = [check for check in exercise.checks if not check.passed][:1]
             result.holds = unsettled(result)
         return results
+
+    def _page(self, history: History, result: Result) -> bytes:
+        """Making a page takes longer than all the rest, so the stored one stays if it was made of the same."""
+        terms, page = self.rules.state.terms, self.outputs.page(result.student)
+        content = to_json([__version__, terms, result])
+        if history.page != fingerprint([content, page]):
+            page = sealed(pages.feedback(result, terms).encode())
+            history.page = fingerprint([content, page])
+        return page
 
     def republish(self, names: Iterable[str]) -> list[Result]:
         """The pages and results of these students or groups, and of their partners. The class's files stay behind."""
@@ -87,16 +99,12 @@ class Publisher:
         self._write_table({student: cells for student, cells in table.items() if self.rules.roster.is_student(student)})
 
     def write_report(self, results: Iterable[Result]) -> None:
-        people = sorted((result for result in results if not result.is_group), key=lambda each: _order(each.student))
         state = self.rules.state
-        write_file(self.outputs.folder / "report.html", report(people, state.points, state.terms))
+        write_file(self.outputs.folder / "report.html", report(people_in(results), state.points, state.terms))
 
     def whole_class(self, results: list[Result]) -> list[Change] | None:
-        """Leaves the people's results, sorted, and saves the state. Returns the changes since the release before."""
+        """Writes the class's files from the people's results. Returns the changes since the release before."""
         folder, state = self.outputs.folder, self.rules.state
-        results[:] = sorted(
-            (result for result in results if not result.is_group), key=lambda each: _order(each.student)
-        )
         absent = (name for name in state.listed or () if not self.rules.roster.is_student(name))
         gone = sorted(name for name in absent if self.outputs.versions(name).exists())
         self.write_report(results)
@@ -119,8 +127,13 @@ class Publisher:
         state.listed = {student: table[student] for student in sorted(table, key=_order)}
         state.general_rows = overrides.general_rows(self.rules.overrides)
         state.has_roster = bool(self.rules.roster.listed)
-        write_file(self.outputs.folder / "grades.csv", sheets.authored(grade_rows(state.listed, state.columns)))
+        write_file(self.outputs.folder / "grades.csv", grades_csv(state.listed, state.columns))
         self.outputs.save(state)
+
+
+def people_in(results: Iterable[Result]) -> list[Result]:
+    """By name, and without the submissions that bear a group's."""
+    return sorted((result for result in results if not result.is_group), key=lambda each: _order(each.student))
 
 
 def _order(student: str) -> tuple[str, str]:
@@ -136,23 +149,19 @@ def _changes(earlier: ScoreTable, results: list[Result]) -> Iterator[Change]:
                     yield Change(result.student, name, old.get(name, ""), new.get(name, ""))
 
 
-def current_results(outputs: GradedFolder) -> list[Result]:
-    """The results under the roster and the overrides as they are now. The folder's files are brought up to date too."""
-    return publish_all(outputs)[1]
-
-
 def publish_all(outputs: GradedFolder) -> tuple[ClassRules, list[Result]]:
-    state, students = outputs.state(), outputs.students()
-    assert state
-    if state.pending:
-        raise Unusable(f"Grading into {outputs.folder} was interrupted. Run `rnnlab grade` again; it carries on.")
-    if damaged := next((student for student in students if not outputs.load(student)), None):
-        raise Unusable(f"The result of {damaged} in {outputs.folder} is damaged. Run `rnnlab grade` again.")
+    """The results under the roster and the overrides as they are now. The folder's files are brought up to date too."""
+    state, students = outputs.required_state(), outputs.students()
+    outputs.require_finished(state)
     rules = read_rules(outputs, state)
-    state.listed = require_no_edits(outputs, sorted({*students, *rules.roster.students}), rules)
+    stored = require_pages_unedited(outputs, sorted({*students, *rules.roster.students}), rules)
+    if damaged := [student for student in students if student not in stored]:
+        raise Unusable(f"The result of {damaged[0]} in {outputs.folder} is damaged. Run `rnnlab grade` again.")
+    state.listed = require_grades_unedited(outputs, stored, rules)
     outputs.save(state)
-    (publisher := Publisher(outputs, rules)).retire(students)
+    publisher = Publisher(outputs, rules)
+    publisher.retire(students)
     teams = rules.teams(rules.roster.students)
-    results = [result for team in teams for result in publisher.team(list(map(publisher.open, team)))]
+    results = people_in(result for team in teams for result in publisher.team(list(map(publisher.open, team))))
     publisher.whole_class(results)
     return rules, results

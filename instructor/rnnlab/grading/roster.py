@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from autograder.errors import Unusable
 from rnnlab import dates
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.identities import group_submissions, identify
+from rnnlab.grading.state import State
 from rnnlab.intake.students import name_key, safe_name
 from rnnlab.sheets import Row, Sheet, read_own_sheet, unguarded
 

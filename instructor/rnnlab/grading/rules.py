@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.marks import PENALTY
 from rnnlab.grading.overrides import Given, Overrides, read_overrides
 from rnnlab.grading.roster import EVERYONE, Roster, read_roster
+from rnnlab.grading.state import State
 
 
 @dataclass

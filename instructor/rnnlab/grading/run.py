@@ -1,10 +1,10 @@
 """`rnnlab grade`: grades what has changed, and writes the class's files."""
 
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -23,12 +23,12 @@ from autograder.judge import (
     ungraded,
 )
 from rnnlab.built_in import installed_answers
-from rnnlab.grading.edits import require_no_edits
-from rnnlab.grading.fit import require_own_place, require_same_assignment
 from rnnlab.grading.folder import GradedFolder
+from rnnlab.grading.hand_edits import require_grades_unedited, require_pages_unedited
 from rnnlab.grading.history import History
 from rnnlab.grading.marks import TOTAL
-from rnnlab.grading.publishing import Change, Publisher
+from rnnlab.grading.publishing import Change, Publisher, people_in
+from rnnlab.grading.right_folder import require_own_place, require_same_assignment
 from rnnlab.grading.rules import ClassRules, read_rules
 from rnnlab.grading.teams import shares_of
 from rnnlab.grading.versions import Keeper
@@ -37,6 +37,7 @@ from rnnlab.intake.kinds import Kind
 from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.sizes import Sizes
 from rnnlab.intake.students import Submission, find_submissions, name_key
+from rnnlab.pages import render as pages
 from rnnlab.terminal import errors, say, track
 
 _FEWEST_STRANGERS = 3
@@ -56,59 +57,39 @@ class GradeOptions:
 
 @dataclass
 class ClassOutcome:
+    rules: ClassRules
+    kind: Kind
+    kind_was_given: bool
+    absent: list[str]  # graded before, and not among the submissions now
+    rewritten: list[str]  # students whose result file was damaged
     results: list[Result] = field(default_factory=list)  # of the whole class, with one failed check an exercise at most
     graded: list[str] = field(default_factory=list)  # in this run
     faults: list[str] = field(default_factory=list)  # students on whom the grader itself failed
-    absent: list[str] = field(default_factory=list)  # graded before, and not among the submissions now
     replaced: list[Change] = field(default_factory=list)  # automatic totals, of those who handed in other work
-    rewritten: list[str] = field(default_factory=list)  # students whose result file was damaged
-    changes: list[Change] | None = None
-    kind: Kind = Kind.FOLDERS
-    kind_was_given: bool = False
-    rules: ClassRules | None = None
+    changes: list[Change] | None = None  # since the release before, if there was one
 
 
 def grade_class(release_path: Path, source: Path, out: Path, options: GradeOptions) -> ClassOutcome:
     release, outputs = open_release(release_path), GradedFolder(out)
     require_own_place(outputs, source, release)
     known = outputs.students()
-    kind, submissions = find_submissions(
-        source, options.sizes, {out.resolve(), release_path.resolve()}, known, options.kind
-    )
+    ignored = {out.resolve(), release_path.resolve()}
+    kind, submissions = find_submissions(source, options.sizes, ignored, known, options.kind)
     submissions = _under_known_names(submissions, known)
-    students = {submission.student for submission in submissions}
     chosen = _chosen(submissions, options.only, source)
-    names = {submission.student for submission in chosen}
-    setup = Setup(
-        str(release.private), options.limits, options.trust, secrets=_secrets(source, out) + installed_answers()
-    )
+    secrets = _secrets(source, out) + installed_answers()
+    setup = Setup(str(release.private), options.limits, options.trust, secrets=secrets)
     require_same_assignment(outputs, release, submissions, setup)
     read_rules(outputs, outputs.state_under(release, submissions))  # a faulty row stops it before the judges start
     with closing(options.judges(setup, min(options.jobs or cores(), len(chosen)))) as judges:
-        prove_installation(release, judges)  # before anything is written
+        keeper = Keeper(release, setup, judges, outputs, afresh=bool(options.only))
+        changed = {each.student for each in track(chosen, "Comparing", len(chosen)) if keeper.has_changed(each)}
+        if changed:
+            threading.Thread(target=pages.compile_templates).start()  # meanwhile we only wait for a judge to start
+            prove_installation(release, judges)  # before anything is written
         with outputs.taken():
-            known = outputs.students()  # now that no other run can add one
-            rules = read_rules(outputs, state := outputs.state_under(release, submissions))
-            waiting = students.difference(names, known)  # --only passes them over, though they handed in
-            teams = rules.teams(student for student in rules.roster.students if student not in waiting)
-            teams = [[student for student in team if student not in waiting] for team in teams]
-            state.listed = require_no_edits(outputs, sorted({*known, *chain(*teams)}), rules)
-            damaged = [student for student in known if outputs.result_files(student) and not outputs.load(student)]
-            outputs.begin(state, release, names)
-            (publisher := Publisher(outputs, rules)).retire(known)
-            earlier = [student for student in known if student in state.handed_in]
-            absent = [student for student in earlier if student not in students]
-            run = _ClassRun(Keeper(release, setup, judges, outputs), publisher, afresh=bool(options.only))
-            run.strangers = _is_another_class(students, set(earlier).intersection([*state.listed, *rules.roster.joint]))
-            if len(absent) <= len(students):  # or else this is late work, in a folder of its own
-                run.watch_for(student for student in absent if student in rules.overrides)
-            outcome = run.mark_all(teams, chosen)
-            outcome.rules = rules
-            outcome.kind, outcome.absent, outcome.rewritten = kind, absent, damaged
-            outcome.kind_was_given = options.kind is not None
-            state.pending = [student for student in state.pending if student in students and student not in names]
-            outcome.changes = publisher.whole_class(outcome.results)
-    return outcome
+            run = _ClassRun(keeper, submissions, chosen, changed, kind, options.kind is not None)
+            return run.to_the_end()
 
 
 def _is_another_class(students: set[str], earlier: set[str]) -> bool:
@@ -143,39 +124,75 @@ def _secrets(source: Path, out: Path) -> tuple[str, ...]:
 
 
 class _ClassRun:
-    def __init__(self, keeper: Keeper, publisher: Publisher, afresh: bool) -> None:
-        self.keeper, self.judges, self.publisher, self.afresh = keeper, keeper.judges, publisher, afresh
-        self.outcome = ClassOutcome()
-        self.strangers = False
-        self._watched: dict[str, str] = {}  # students, by their code
+    """Its caller holds the folder's lock."""
+
+    def __init__(
+        self,
+        keeper: Keeper,
+        submissions: list[Submission],
+        chosen: list[Submission],
+        changed: set[str],
+        kind: Kind,
+        kind_was_given: bool,
+    ) -> None:
+        """Raises Unusable if the run would undo an edit. Nothing is written yet."""
+        self.keeper, self.outputs, self.changed = keeper, keeper.outputs, changed
+        self.present = {submission.student for submission in submissions}
+        self.chosen = {submission.student: submission for submission in chosen}
+        self.known = self.outputs.students()  # again, now that no other run can add one
+        state = self.outputs.state_under(keeper.release, submissions)
+        rules = read_rules(self.outputs, state)
+        passed_over = self.present.difference(self.chosen, self.known)  # by --only, though they handed in
+        teams = rules.teams(student for student in rules.roster.students if student not in passed_over)
+        self.teams = [[student for student in team if student not in passed_over] for team in teams]
+
+        stored = require_pages_unedited(self.outputs, sorted({*self.known, *chain(*self.teams)}), rules)
+        state.listed = require_grades_unedited(self.outputs, stored, rules)
+        damaged = [student for student in self.known if student not in stored and self.outputs.result_files(student)]
+        earlier = [student for student in self.known if student in state.handed_in]
+        absent = [student for student in earlier if student not in self.present]
+        self.outcome = ClassOutcome(rules, kind, kind_was_given, absent, damaged)
+        self.publisher = Publisher(self.outputs, rules)
+
+        self.strangers = _is_another_class(self.present, set(earlier) & {*state.listed, *rules.roster.joint})
+        is_late_work = len(absent) > len(self.present)  # in a folder of its own
+        self.watched = (
+            {} if is_late_work else self._by_code(student for student in absent if student in rules.overrides)
+        )
         self._stopped = False
 
-    def watch_for(self, students: Iterable[str]) -> None:
+    def _by_code(self, students: Iterable[str]) -> dict[str, str]:
         """Should their code come under a new name, their overrides must not be left behind."""
-        for history in filter(None, map(self.keeper.outputs.history, students)):
-            self._watched |= {version.code: history.student for version in history.versions if version.result.score}
+        histories = filter(None, map(self.outputs.history, students))
+        return {version.code: each.student for each in histories for version in each.versions if version.result.score}
 
-    def mark_all(self, teams: list[list[str]], submissions: list[Submission]) -> ClassOutcome:
-        publish = partial(self._publish, {submission.student: submission for submission in submissions})
-        # One thread more than there are judges, so that none waits while files are read and written.
-        with ThreadPoolExecutor(self.judges.size + 1) as pool:
+    def to_the_end(self) -> ClassOutcome:
+        state, outcome = self.publisher.rules.state, self.outcome
+        self.outputs.begin(state, self.keeper.release, self.chosen)
+        self.publisher.retire(self.known)
+        # One thread more than there are judges, so that none waits while files are read and written. With nothing for
+        # a judge to do, threads would only take turns.
+        with ThreadPoolExecutor(self.keeper.judges.size + 1 if self.changed else 1) as pool:
             try:
-                self.outcome.results = list(chain(*track(pool.map(publish, teams), "Grading", len(teams))))
+                done = track(pool.map(self._publish, self.teams), "Grading", len(self.teams))
+                outcome.results = people_in(chain.from_iterable(done))
             except BaseException:
                 self._stopped = True
                 pool.shutdown(wait=False, cancel_futures=True)
-                self.judges.close()  # so that the threads end now, while the folder is still ours
+                self.keeper.judges.close()  # so that the threads end now, while the folder is still ours
                 say("Stopped. The same command carries on from here.", "yellow", errors)
                 raise
-        return self.outcome
+        state.pending = [student for student in state.pending if student in self.present and student not in self.chosen]
+        outcome.changes = self.publisher.whole_class(outcome.results)
+        return outcome
 
-    def _publish(self, submissions: dict[str, Submission], team: list[str]) -> list[Result]:
+    def _publish(self, team: list[str]) -> list[Result]:
         histories = list(map(self.publisher.open, team))
         # A row that is new was written about the result as it was, so it is noted before anything is graded.
         shares_of([each for each in histories if not each.is_new], self.publisher.rules)
         for history in histories:
-            if history.student in submissions:
-                self._take(history, submissions[history.student])
+            if history.student in self.chosen:
+                self._take(history, self.chosen[history.student])
             elif history.is_new:
                 history.failure = ungraded(history.student, self.keeper.release, _DAMAGED)
         return self.publisher.team(histories)
@@ -197,11 +214,11 @@ class _ClassRun:
     def _mark(self, history: History, submission: Submission) -> None:
         before = history.version(history.latest) if history.versions else None
         kept = len(history.versions)
-        if self.keeper.take(history, submission.read(), self.afresh):
+        if submission.student in self.changed and self.keeper.take(history, submission.read()):
             self.outcome.graded.append(submission.student)
         latest = history.version(history.latest)
         if not before:
-            history.namesake = self._watched.get(latest.code)
+            history.namesake = self.watched.get(latest.code)
         elif before is not latest:
             latest.among_strangers |= self.strangers and len(history.versions) > kept and not submission.lms_id
             self.outcome.replaced.append(Change(submission.student, TOTAL, before.result.score, latest.result.score))
@@ -213,3 +230,4 @@ class _ClassRun:
     def _fail(self, history: History, submission: Submission, hold: Hold) -> None:
         history.failure = replace(ungraded(submission.student, self.keeper.release, hold), late=submission.late)
         history.upload, history.doubts = fingerprint([hold.cause.encode(errors="replace")]), []
+        history.inputs = ""

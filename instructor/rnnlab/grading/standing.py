@@ -12,7 +12,7 @@ from rnnlab.grading.by_hand import set_by_hand
 from rnnlab.grading.choosing import counted_version, doubts_about, some
 from rnnlab.grading.history import NOTHING, UNKNOWN, Basis, ByHand, History, Version
 from rnnlab.grading.marks import ACCEPT, TOTAL, VERSION, has_mark, is_marked
-from rnnlab.grading.setting import StudentRules
+from rnnlab.grading.student_rules import StudentRules
 from rnnlab.grading.work import fingerprint
 
 _CONFIRM = "In overrides.csv, edit the row's score or reason to confirm it, or delete the row"

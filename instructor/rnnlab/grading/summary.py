@@ -44,7 +44,7 @@ def print_outcome(outcome: ClassOutcome, out: Path) -> None:
         say(f"Kept from an earlier run, though not among these submissions: {listing(outcome.absent)}", "yellow")
     if idle := [result.student for result in results if untouched(result)]:
         say(f"Nothing is started, so perhaps the wrong files were handed in: {listing(idle)}", "yellow")
-    for remark in remarks(outcome.rules, results) if outcome.rules else ():
+    for remark in remarks(outcome.rules, results):
         say(remark, "yellow")
     for result in results:
         if causes := [hold.cause for hold in needs_a_look(result)]:

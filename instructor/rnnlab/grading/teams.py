@@ -12,8 +12,8 @@ from rnnlab.grading.marks import BONUS, PENALTY, VERSION, has_mark
 from rnnlab.grading.overrides import Given
 from rnnlab.grading.roster import EVERYONE
 from rnnlab.grading.rules import ClassRules
-from rnnlab.grading.setting import StudentRules
 from rnnlab.grading.standing import note_rows, result_under
+from rnnlab.grading.student_rules import StudentRules
 from rnnlab.intake.students import name_key
 
 _NOT_HANDED_IN = Hold(Ground.NOT_HANDED_IN, "nothing was handed in")

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from autograder import __version__
 from autograder.judge import (
     ExerciseId,
     Ground,
@@ -36,7 +37,7 @@ from rnnlab.intake.finding_work import find_work
 from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.reading import require_modules
 from rnnlab.intake.released import released
-from rnnlab.intake.students import name_key
+from rnnlab.intake.students import Submission, name_key
 
 _UNFIT = re.compile(r"[^\w .,()+-]|^\.")
 FROM_CELLS = ".from-cells"  # in a version's folder
@@ -67,8 +68,21 @@ class Keeper:
     setup: Setup
     judges: Judges
     outputs: GradedFolder
+    afresh: bool  # what is stored is graded again
 
-    def take(self, history: History, files: dict[str, bytes], afresh: bool) -> bool:
+    def has_changed(self, submission: Submission) -> bool:
+        """False if these very files were taken last, under this release and these limits."""
+        history = None if self.afresh else self.outputs.history(submission.student)
+        try:
+            return not (history and history.inputs) or history.inputs != self._inputs(submission.read())
+        except Unreadable:
+            return True
+
+    def _inputs(self, files: dict[str, bytes]) -> str:
+        digests = {path: fingerprint([data]) for path, data in sorted(files.items())}
+        return fingerprint([ascii([__version__, self.release.id, self.setup.limits, digests, vars(files)]).encode()])
+
+    def take(self, history: History, files: dict[str, bytes]) -> bool:
         """Make these files the latest version. Returns whether they had to be graded.
 
         Raises Unreadable or GraderFault, and then no version has been added.
@@ -87,10 +101,10 @@ class Keeper:
         for other in history.versions:
             if other is not version:
                 self._bring_up_to_date(history.student, other)
-        if version and version.result.submission == grounds and not afresh:
-            history.latest = version.number
+        if version and version.result.submission == grounds and not self.afresh:
+            history.latest, history.inputs = version.number, self._inputs(files)
             return False
-        parts = {} if afresh else self._parts(history.student, history.versions)
+        parts = {} if self.afresh else self._parts(history.student, history.versions)
         result = self._mark(history.student, modules, parts)
         result.answers = answers.texts
         own = self._to_keep(files, modules) | answers.files
@@ -110,7 +124,7 @@ class Keeper:
         result.late = version.result.late
         version.code, version.result = code, result
         version.work = self._work(modules, version)
-        history.latest = version.number
+        history.latest, history.inputs = version.number, self._inputs(files)
         return True
 
     def _modules(self, files: dict[str, bytes], answers: WrittenAnswers) -> Modules:

@@ -10,6 +10,7 @@ from autograder.judge import ExerciseId, Ground, Modules, is_python
 from rnnlab.intake.handed_in import HandedIn
 
 _TOP_LEVEL = re.compile(rb"^(?=[A-Za-z_])", re.MULTILINE)
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `translate`, which is quicker than a search
 _DEFINES = re.compile(rb"(?:def|class)\s+(\w+)|(\w+)\s*[:=]")
 
 
@@ -43,7 +44,9 @@ def work_by_exercise(modules: Modules, code: str, exercises: Iterable[ExerciseId
         for piece in _TOP_LEVEL.split(b"".join(line + b"\n" for line in lines if line)):
             if match := _DEFINES.match(piece):
                 definitions.setdefault(match[1] or match[2], []).append(piece)
-    named = {name: set(re.findall(rb"\w+", b"".join(own))) & definitions.keys() for name, own in definitions.items()}
+    named = {
+        name: definitions.keys() & b"".join(own).translate(_ONLY_WORDS).split() for name, own in definitions.items()
+    }
     digests = {name: fingerprint(own).encode() for name, own in definitions.items()}
     in_doubt = _in_doubt(modules)
 

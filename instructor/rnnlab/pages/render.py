@@ -3,21 +3,23 @@
 import base64
 import functools
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
-from autograder.judge import Comment, ExerciseId, FailureKind, Result, Status, wording
+from autograder.judge import Comment, ExerciseId, ExerciseResult, FailureKind, Result, Status, to_json, wording
 from rnnlab.assignment.terms import Terms
 from rnnlab.dates import in_words
 from rnnlab.grading.marks import TOTAL, has_mark
 from rnnlab.pages import class_statistics as stats
 from rnnlab.pages import code, text
 from rnnlab.pages.waiting import not_marked, waiting
-from rnnlab.pages.writing import written
 
-_TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).with_name("templates")
+
+_passed: dict[bytes, str] = {}  # see `_once_if_passed`
 
 
 def feedback(result: Result, terms: Terms | None = None) -> str:
@@ -37,7 +39,7 @@ def feedback(result: Result, terms: Terms | None = None) -> str:
         title=terms.heading,
         prompts={question.id: question.prompt for question in terms.questions},
         comments=comments,
-        written=written,
+        once_if_passed=_once_if_passed,
         zoned=bool(terms.due),
         handed_in=stats.handed_in(result),
         exercises=exercises,
@@ -54,10 +56,32 @@ def feedback(result: Result, terms: Terms | None = None) -> str:
     )
 
 
+def _once_if_passed(exercise: ExerciseResult, charges: list[str], caller: Callable[[], str]) -> str:
+    """Most of a page is the checks of passed exercises, which read the same for the whole class."""
+    if exercise.status is not Status.PASSED or charges:
+        return caller()
+    if (key := to_json(exercise)) not in _passed:
+        _passed[key] = caller()
+    return _passed[key]
+
+
+def written(markdown: str) -> Markup:
+    from rnnlab.pages import writing  # its libraries are slow to load, and most assignments need none
+
+    return writing.written(markdown)
+
+
+def compile_templates() -> None:
+    """Ahead of their first use."""
+    environment().get_template("parts.html.jinja")
+    template("feedback")
+    template("report")
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         finalize=text.visible,
         undefined=jinja2.StrictUndefined,
@@ -67,11 +91,9 @@ def environment() -> jinja2.Environment:
         auto_reload=False,
         optimized=False,  # there are no constants to fold, and looking for them slows a cold start
     )
-    filters = (
-        *(text.counted, text.feedback_link, text.number),
-        *(text.percent, text.prose, stats.outcome, stats.stopped, stats.untouched, has_mark, in_words),
-    )
-    made.filters.update({function.__name__: function for function in filters})
+    of_text = text.counted, text.feedback_link, text.number, text.percent, text.prose, in_words, written
+    of_results = stats.outcome, stats.stopped, stats.untouched, has_mark
+    made.filters.update({function.__name__: function for function in (*of_text, *of_results)})
     made.globals.update(code=code, wording=wording, Status=Status, FailureKind=FailureKind)
     return made
 
@@ -80,7 +102,7 @@ def environment() -> jinja2.Environment:
 def template(page: str) -> jinja2.Template:
     """The page's policy lets its own style and script apply, by their hashes, and nothing else load or run."""
     style = _read("code.css", "page.css", "written.css", f"{page}.css")
-    script = _read(f"{page}.js") if (_TEMPLATES / f"{page}.js").exists() else ""
+    script = _read(f"{page}.js") if (TEMPLATES / f"{page}.js").exists() else ""
     policy = f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}"
     policy += f"; script-src {_hash(script)}" if script else ""
     inlined = {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
@@ -88,7 +110,7 @@ def template(page: str) -> jinja2.Template:
 
 
 def _read(*names: str) -> str:
-    return "".join((_TEMPLATES / name).read_text("utf-8") for name in names)
+    return "".join((TEMPLATES / name).read_text("utf-8") for name in names)
 
 
 def _hash(source: str) -> str:

@@ -3,10 +3,11 @@
 import re
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 # Controls, the marks that reorder text, and bytes that were no text. Joiners and wide spaces stay: names hold them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_QUOTED = re.compile("`([^`]+)`")
 
 
 def visible(value: object) -> object:
@@ -18,9 +19,7 @@ def visible(value: object) -> object:
 
 def prose(text: str) -> Markup:
     """A sentence, with what stands between backticks set as code."""
-    parts = re.split("`([^`]+)`", text)
-    pattern = "{}" + "<code>{}</code>{}" * (len(parts) // 2)
-    return Markup(pattern).format(*map(visible, parts))
+    return Markup(_QUOTED.sub(r"<code>\1</code>", str(escape(visible(text)))))
 
 
 def number(value: float) -> str:

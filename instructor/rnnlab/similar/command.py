@@ -8,8 +8,9 @@ from autograder.errors import Unusable
 from autograder.judge import Result
 from rnnlab import sheets
 from rnnlab.files import read_tree, write_file
-from rnnlab.grading.folder import GradedFolder, State
+from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.roster import read_roster
+from rnnlab.grading.state import State
 from rnnlab.grading.versions import graded_code
 from rnnlab.grading.work import fingerprint
 from rnnlab.pages.mistakes import impersonal
@@ -28,10 +29,7 @@ _MOST_PRINTED = 10
 
 def compare_class(folder: Path, threshold: int | None) -> None:
     outputs = GradedFolder(folder)
-    if (state := outputs.state()) is None:
-        raise Unusable(f"{folder} holds no marks. Name the folder that `rnnlab grade --out` wrote.")
-    if state.pending:
-        raise Unusable(f"Grading into {folder} has not ended. If it was interrupted, run `rnnlab grade` again.")
+    outputs.require_finished(state := outputs.required_state())
     if not (stubs := read_tree(folder / "handed-out", "*.py")):
         raise Unusable(
             f"{folder} does not hold the stubs and the students' code yet. Run `rnnlab grade` into it again."

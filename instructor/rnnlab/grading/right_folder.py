@@ -5,9 +5,10 @@ from pathlib import Path
 
 from autograder.errors import Unusable
 from autograder.judge import MANIFEST, Release, Setup, by_unit
-from rnnlab.grading.folder import PARTS, STATE, GradedFolder
+from rnnlab.grading.folder import PARTS, GradedFolder
 from rnnlab.grading.overrides import FILE as OVERRIDES
 from rnnlab.grading.roster import FILE as ROSTER
+from rnnlab.grading.state import STATE
 from rnnlab.grading.versions import is_same_code
 from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.reading import require_modules

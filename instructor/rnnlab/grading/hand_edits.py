@@ -1,4 +1,7 @@
-"""Stops a run that would undo what the instructor typed into one of the files that it rewrites."""
+"""Stops a run that would undo what the instructor typed into one of the files that it rewrites.
+
+An edit passes if overrides.csv now gives the same mark, since then nothing is undone.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +11,7 @@ from autograder.errors import Unusable
 from autograder.judge import Result, total
 from rnnlab import sheets
 from rnnlab.grading.folder import GradedFolder, seal_of
-from rnnlab.grading.marks import BONUS, NOTE, OPTIONAL, PENALTY, SCORE, TOTAL, Cells, cells_of
+from rnnlab.grading.marks import BONUS, NOTE, OPTIONAL, PENALTY, SCORE, TOTAL, Cells, cells_of, grades_csv
 from rnnlab.grading.overrides import FILE
 from rnnlab.grading.rules import ClassRules
 from rnnlab.grading.teams import results_of
@@ -23,13 +26,8 @@ class _HandEdit(NamedTuple):
     text: str
 
 
-def require_no_edits(outputs: GradedFolder, students: Iterable[str], rules: ClassRules) -> dict[str, Cells]:
-    """Returns what grades.csv says. An edit that overrides.csv now gives too is undone by nothing, and passes."""
-    return require_grades_unedited(outputs, require_pages_unedited(outputs, students, rules), rules)
-
-
 def require_pages_unedited(outputs: GradedFolder, students: Iterable[str], rules: ClassRules) -> dict[str, Cells]:
-    """The same for these students' pages and results. Returns what the results say."""
+    """Of these students, and their results too. Returns what those results say that are not damaged."""
     stored: dict[str, Cells] = {}
     for student in students:
         result, files = outputs.load(student), outputs.result_files(student)
@@ -52,7 +50,10 @@ def require_pages_unedited(outputs: GradedFolder, students: Iterable[str], rules
 
 
 def require_grades_unedited(outputs: GradedFolder, stored: dict[str, Cells], rules: ClassRules) -> dict[str, Cells]:
-    state, listed = rules.state, rules.state.listed
+    """Returns what grades.csv says."""
+    state, listed, path = rules.state, rules.state.listed, outputs.folder / "grades.csv"
+    if listed and path.is_file() and path.read_bytes() == grades_csv(listed, state.columns):
+        return listed
     known = {column for cells in stored.values() for column in cells}  # an earlier release may have had others
     rows = _read_grades(outputs, [*state.columns, *known, SCORE, "max_score", *OPTIONAL])
     if listed is None and state.pending:  # 0.1.0 was stopped, and its grades.csv is behind its results
@@ -145,17 +146,14 @@ def _shown(cell: str | float) -> str:
 
 
 def _refusal(outputs: GradedFolder, edits: list[_HandEdit], stored: dict[str, Cells]) -> str:
-    students, columns = set(map(_key, stored)), {column for cells in stored.values() for column in cells}
+    students = set(map(_key, stored))
+    marks = {SCORE, PENALTY, BONUS}.union(*stored.values()) - {"max_score", "group", "days_late"}
     lines = [f"{outputs.folder / 'grades.csv'} differs from the results, and this run would undo these edits:"]
     for student, column, text in edits[:_MOST_SHOWN]:
         line = f"  {student}: {column} is {text or 'blank'}"
         if _key(student) not in students:
             line += ". No such student was graded; one who handed in nothing needs a row in roster.csv"
-        elif sheets.number(text) is not None and column in (columns | {SCORE, PENALTY, BONUS}) - {
-            "max_score",
-            "group",
-            "days_late",
-        }:
+        elif sheets.number(text) is not None and column in marks:
             row = [student, TOTAL if column == SCORE else column, text.replace(",", "."), "REASON"]
             line += f". The row for it is {sheets.authored([row]).strip()}"
         lines.append(line)
