@@ -70,7 +70,7 @@ def _write_class(folder: Path, release: Path, size: int) -> None:
         marks += [[each.name, question, "1.5", "Say why it matters."] for question in answered]
     worksheet = [["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Grade can be changed"]]
     worksheet += [[f"Participant {each.number}", each.name, "Submitted", "", "24.00", "Yes"] for each in people]
-    roster = [["student", "lms_id"], *([each.name, each.number] for each in people)]
+    roster = [["student", "lms_id"], *([each.name, str(each.number)] for each in people)]
     tables = {"marks/overrides.csv": marks, "moodle.csv": worksheet, "moodle-roster.csv": roster}
     write(folder, {name: sheets.authored(rows) for name, rows in tables.items()})
     write(folder, {"canvas.csv": download.gradebook(people)})

@@ -10,8 +10,8 @@ import typer
 from typer import Argument, Option
 
 from autograder import __version__
+from autograder.data.limits import Limits
 from autograder.errors import GraderFault, Unusable
-from autograder.judge import Limits
 from rnnlab.intake.kinds import Kind
 from rnnlab.intake.sizes import Sizes
 

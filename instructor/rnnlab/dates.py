@@ -4,8 +4,6 @@ import functools
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
 
-from dateutil import parser
-
 _SERIAL = re.compile(r"[3-6]\d{4}([.,]\d+)?")  # a cell that has lost its date format holds days
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _YEAR_FIRST = re.compile(r"\D*\d{4}")
@@ -49,6 +47,8 @@ def in_words(moment: datetime) -> str:
 
 
 def _read(text: str, day_first: bool, near: datetime | None, zone: tzinfo, clock: tuple[int, int, int]) -> datetime:
+    from dateutil import parser  # only a roster needs it, and every command loads this module
+
     # A part that the text leaves out comes from the default, and so differs between two defaults.
     defaults = datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1)
     text = _NAMED_OFFSET.sub(r" \1", text)

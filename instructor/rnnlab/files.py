@@ -29,17 +29,19 @@ class Busy(Unusable):
 def write_file(path: Path, content: str | bytes) -> None:
     """Replace the file in one step. One that already has this content is left alone."""
     data = content.encode() if isinstance(content, str) else content
-    if path.is_file() and path.read_bytes() == data:
+    if (exists := path.is_file()) and path.read_bytes() == data:
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not exists and not path.parent.is_dir():
+        path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{_OURS}{threading.get_native_id()}{PARTIAL}")
     try:
         partial.write_bytes(data)
-        if path.is_file():
+        if exists:
             shutil.copymode(path, partial)
         partial.replace(path)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise
 
 
 def remove_partial_files(folder: Path, unmarked_too: bool) -> None:
@@ -63,15 +65,30 @@ def read_tree(root: Path, *patterns: str) -> dict[str, bytes]:
     return {name: (root / name).read_bytes() for name in wanted}
 
 
-def zip_bytes(files: Mapping[str, bytes]) -> bytes:
+def read_text(path: Path, called: object) -> str:
+    """A text that the user wrote, with plain line ends. `called` names it in a message."""
+    try:
+        return path.read_text(json.detect_encoding(path.read_bytes()))  # Notepad also saves UTF-16
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Unusable(f"{called}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def zip_bytes(files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
     """A zip with no dates in it, so the same files give the same bytes."""
     with io.BytesIO() as buffer:
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, data in sorted(files.items()):
                 info = zipfile.ZipInfo(name)
                 info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-                archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+                archive.writestr(info, data, method)
         return buffer.getvalue()
+
+
+def kit_around(path: Path) -> Path | None:
+    """The students' kit that this path is, or lies in. Whatever is written there may be handed out."""
+    path = path.resolve()
+    return next((each for each in (path, *path.parents) if (each / "grading_tests/recorded.zip").is_file()), None)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ from rnnlab.intake.loose_answers import may_be_an_answer, numbered, passages_in,
 from rnnlab.intake.notebook_files import MOST_LINES, SUFFIX, cells_in
 from rnnlab.intake.released import Released, released
 
-MOST_CHARACTERS, MOST_PICTURES = 50_000, 100
+MOST_CHARACTERS, MOST_PICTURES, MOST_LOOSE_FILES = 50_000, 100, 20
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif", b"RIFF": "webp"}
 
 
@@ -38,9 +38,10 @@ class WrittenAnswers:
     texts: dict[ExerciseId, str] = field(default_factory=dict)  # Markdown, in the course's order
     holds: list[Hold] = field(default_factory=list)  # on questions, so they matter only where those count
     files: dict[str, bytes] = field(default_factory=dict)  # that they came from, and their pictures
+    loose: dict[str, str] = field(default_factory=dict)  # writing that is under no question, by path
 
 
-def read_answers(release: Release, files: Mapping[str, bytes]) -> WrittenAnswers:
+def read_answers(release: Release, files: HandedIn) -> WrittenAnswers:
     reader = _AnswerReader(released(release), files)
     reader.read_under_questions()
     if reader.blank:
@@ -49,14 +50,16 @@ def read_answers(release: Release, files: Mapping[str, bytes]) -> WrittenAnswers
 
 
 class _AnswerReader:
-    def __init__(self, ours: Released, files: Mapping[str, bytes]) -> None:
+    def __init__(self, ours: Released, files: HandedIn) -> None:
         self._ours, self._files, self._answers = ours, files, WrittenAnswers()
         self._found: dict[ExerciseId, dict[str, str]] = {question: {} for question in ours.questionnaire.prompts}
         self._loose: list[tuple[str, str]] = []  # passages under no question, each with its path
+        self._placed: set[str] = set()  # the parts of those that a label tied to a question
         self._read: set[str] = set()
         self._strays: list[str] = []  # why a question with no answer may have one
-        for cause in files.unread_notebooks[:1] if isinstance(files, HandedIn) else ():
-            self._hold(Ground.UNREADABLE, f"written answers may be unread, since {cause}", list(self._found))
+        if files.unread_notebooks:
+            cause = f"written answers may be unread, since {files.unread_notebooks[0]}"
+            self._hold(Ground.UNREADABLE, cause, list(self._found))
 
     @property
     def blank(self) -> list[ExerciseId]:
@@ -81,10 +84,11 @@ class _AnswerReader:
         for (question, path), parts in _by_number(self._loose, list(self._found)).items():
             if question in blank:
                 self._take(question, path, parts, "\n\n")
+                self._placed.update(part.source for part in parts)
         unplaced = [path for path, passage in self._loose if may_be_an_answer(passage)] if self.blank else []
         self._answers.files |= {path: files[path] for path in unplaced if path in files}
         self._strays += [f"written answers may be in {path}, though not under their questions" for path in unplaced]
-        if isinstance(files, HandedIn) and not files.unread_notebooks:  # those hold every question already
+        if not files.unread_notebooks:  # those hold every question already
             self._strays += [
                 f"written answers may be unread, since {each}" for each in unread_papers(files, self._ours)
             ]
@@ -97,9 +101,22 @@ class _AnswerReader:
                 self._hold(Ground.RIVAL_FILES, cause, [question])
             elif rivals:
                 [self._answers.texts[question]] = rivals.values()
-        for cause in self._strays[:1]:
-            self._hold(Ground.UNREADABLE, cause, self.blank)
+        if self._strays:
+            self._hold(Ground.UNREADABLE, self._strays[0], self.blank)
+        self._answers.loose = self._still_loose()
         return self._answers
+
+    def _still_loose(self) -> dict[str, str]:
+        placed = {*self._placed, *self._answers.texts.values()}
+        by_path: dict[str, list[str]] = {}
+        for path, passage in self._loose:
+            parts = numbered(passage)
+            if may_be_an_answer(passage) and not (parts and all(text in placed for _, text in parts)):
+                by_path.setdefault(path, []).append(passage)
+        return {
+            path: PICTURE.sub("[A picture]", "\n\n".join(passages)).strip()[:MOST_CHARACTERS]
+            for path, passages in itertools.islice(by_path.items(), MOST_LOOSE_FILES)
+        }
 
     def _take(self, question: ExerciseId, path: str, parts: list[SavedCell], between: str) -> None:
         pictures = _Pictures(path, self._files, self._answers.files)
@@ -107,12 +124,14 @@ class _AnswerReader:
             if len(text) > MOST_CHARACTERS:
                 text = f"{text[:MOST_CHARACTERS]}\n\n[It goes on in {path}]"
             self._found[question][path] = text
-            self._answers.files |= {path: self._files[path]} if path in self._files else {}
+            if path in self._files:
+                self._answers.files[path] = self._files[path]
         if pictures.lost:
             self._hold(Ground.UNREADABLE, f"{path} has a picture in {question} that could not be kept", [question])
 
     def _hold(self, ground: Ground, cause: str, questions: list[ExerciseId]) -> None:
-        self._answers.holds += [Hold(ground, cause, tuple(questions))] * bool(questions)
+        if questions:
+            self._answers.holds.append(Hold(ground, cause, tuple(questions)))
 
 
 def _by_number(

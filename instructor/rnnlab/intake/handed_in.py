@@ -1,5 +1,6 @@
 """What reading a submission gives."""
 
+import hashlib
 from dataclasses import dataclass
 
 
@@ -20,3 +21,9 @@ class HandedIn(dict[str, bytes]):
         self.unread_notebooks: list[str] = []  # the causes of those among them
         self.links: list[Unread] = []  # also pipes, sockets and devices
         self.others: list[str] = []  # the paths of all files that are not Python
+
+    @property
+    def digest(self) -> str:
+        """Equal for two submissions only if grading can see no difference between them."""
+        contents = [(path, hashlib.sha256(data).hexdigest()) for path, data in sorted(self.items())]
+        return hashlib.sha256(ascii([contents, vars(self)]).encode()).hexdigest()

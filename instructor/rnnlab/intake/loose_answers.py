@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from autograder.judge import SavedCell, is_python, text_of_script
@@ -32,7 +32,7 @@ def passages_in(cells: Iterable[SavedCell], between: str) -> Iterator[str]:
         yield from _labelled_remarks(text) if is_code else [text]
 
 
-def passages_of_files(files: Mapping[str, bytes], ours: Released) -> Iterator[tuple[str, str]]:
+def passages_of_files(files: HandedIn, ours: Released) -> Iterator[tuple[str, str]]:
     """Of scripts, text files and documents, each with its path."""
     for path, data in sorted(files.items()):
         name = PurePosixPath(path.lower())
@@ -42,7 +42,7 @@ def passages_of_files(files: Mapping[str, bytes], ours: Released) -> Iterator[tu
             text = text_of_script(data)
             if not name.name.startswith(_OF_A_PROJECT) or numbered(text):
                 yield path, text
-    yield from files.texts.items() if isinstance(files, HandedIn) else ()
+    yield from files.texts.items()
 
 
 def unread_papers(files: HandedIn, ours: Released) -> list[str]:

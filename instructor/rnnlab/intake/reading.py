@@ -56,22 +56,22 @@ def read_bundle(bundle: Bundle, sizes: Sizes, lock: AbstractContextManager[objec
     return reader.found
 
 
-def require_modules(release: Release, files: dict[str, bytes], judges: Judges | None = None) -> Modules:
-    """Raises Unreadable if there are none: the wrong upload is not a zero. `files` are as reading gave them."""
+def require_modules(release: Release, files: HandedIn, judges: Judges | None = None) -> Modules:
+    """Raises Unreadable if there are none: the wrong upload is not a zero. `judges` are needed to read notebooks."""
     modules = find_work(release, files, judges)
     if not modules.files and not modules.undecided and not modules.holds and (judges or not modules.notebooks):
-        causes = [each.cause for each in files.unread + files.links] if isinstance(files, HandedIn) else []
+        causes = [each.cause for each in files.unread + files.links]
         causes += [f"{path} defines none of the exercises" for path in files if path.endswith(notebook_files.SUFFIX)]
         raise Unreadable("; ".join([f"it holds none of the modules, such as {release.units[0]}.py", *causes[:1]]))
     if not modules.files and modules.holds and all(hold.ground is Ground.UNREADABLE for hold in modules.holds):
         raise Unreadable("; ".join(hold.cause for hold in modules.holds))
-    if isinstance(files, HandedIn):
-        modules.holds += holds_for_unmarked_work(release, files, modules)
-        for cause in files.unread_notebooks[:1] if judges else ():
-            modules.notes.append(cause)
-            modules.reading.doubts |= dict.fromkeys(release.manifest.points, f"may have other code, since {cause}")
-            if not any(cause in hold.cause for hold in modules.holds):
-                modules.holds.append(Hold(Ground.UNREADABLE, f"there may be other work, since {cause}"))
+    modules.holds += holds_for_unmarked_work(release, files, modules)
+    if judges and files.unread_notebooks:
+        cause = files.unread_notebooks[0]
+        modules.notes.append(cause)
+        modules.reading.doubts |= dict.fromkeys(release.manifest.points, f"may have other code, since {cause}")
+        if not any(cause in hold.cause for hold in modules.holds):
+            modules.holds.append(Hold(Ground.UNREADABLE, f"there may be other work, since {cause}"))
     return modules
 
 
@@ -136,8 +136,10 @@ class _BundleReader:
                 raise Unreadable(f"it holds more than {self.sizes.megabytes:,} MB (--max-size)")
             if is_python(node.name):
                 self._take_python(node, path)
+            elif self._is_notebook(node):
+                self._take_notebook(node, path)
             else:
-                (self._take_notebook if self._is_notebook(node) else self._take_other)(node, path)
+                self._take_other(node, path)
 
     def _is_notebook(self, node: Node) -> bool:
         if notebook_files.is_named_notebook(node.name):
@@ -157,8 +159,8 @@ class _BundleReader:
             self.found.unread.append(Unread(str(damage), ()))
             self.found.unread_notebooks.append(str(damage))
         else:
-            path += notebook_files.SUFFIX * (not path.endswith(notebook_files.SUFFIX))
-            while self.python.setdefault(path, data) != data:
+            path = path.removesuffix(notebook_files.SUFFIX) + notebook_files.SUFFIX
+            while self.python.setdefault(path, data) != data:  # as for hw.txt beside hw.txt.ipynb
                 path += notebook_files.SUFFIX
 
     def _make_room(self, size: int) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from rnnlab.intake.bundles import Bundle, bundles_of
 from rnnlab.intake.downloads import open_class
+from rnnlab.intake.handed_in import HandedIn
 from rnnlab.intake.kinds import Kind
 from rnnlab.intake.reading import read_bundle
 from rnnlab.intake.sizes import Sizes
@@ -23,7 +24,7 @@ _LONGEST_NAME = 200  # in bytes, which leaves room for a number and an extension
 @dataclass(frozen=True)
 class Submission:
     student: str  # unique, and fit to be a file's name
-    read: Callable[[], dict[str, bytes]]  # its Python and small files, by path; raises Unreadable
+    read: Callable[[], HandedIn]  # raises Unreadable
     late: bool | None = None
     lms_id: str | None = None
     lms_folder: str | None = None

@@ -10,7 +10,7 @@ import msgspec
 from autograder.errors import Unusable
 from autograder.judge import MANIFEST, Limits, open_release
 from autograder.proof import distribution, imported_by_checks
-from rnnlab.files import read_tree, write_file, zip_bytes
+from rnnlab.files import kit_around, read_tree, write_file, zip_bytes
 from rnnlab.intake.sizes import Sizes
 from rnnlab.lms.gradescope_run import SETTINGS, ContainerSettings
 from rnnlab.releasing.kit import libraries_of
@@ -24,7 +24,7 @@ def build_autograder(release_path: Path, target: Path, seconds: int, memory_mb: 
     release = open_release(release_path)
     if target.exists() and not _is_autograder(target):
         raise Unusable(f"{target} exists, and is not an autograder that rnnlab built. Name a new file.")
-    if target.resolve().is_relative_to(release.private.with_name("student")):
+    if kit_around(target):
         raise Unusable(f"{target} lies in the kit, and the zip holds the answers. Name a file elsewhere.")
     course = release.course
     libraries = libraries_of(course, release.units)

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from autograder.errors import Unusable
-from rnnlab.files import write_file, zip_bytes
+from rnnlab.files import kit_around, write_file, zip_bytes
 
 _PAGE = re.compile(r"/feedback\.html$|^[^/]*_\d+_[^/]*$")  # Moodle's name for one, or Canvas's
 
@@ -17,9 +17,7 @@ class Upload:
             raise Unusable("--out is the gradebook itself. Name a new file, so that you keep the one you downloaded.")
         if path.exists() and not path.is_file():
             raise Unusable(f"{path} is not a plain file. Name a new file with --out.")
-        if kit := next(
-            (each for each in path.resolve().parents if (each / "grading_tests/recorded.zip").exists()), None
-        ):
+        if kit := kit_around(path):
             raise Unusable(f"{path} lies in the students' kit, {kit}. Name a new file elsewhere with --out.")
         self.path = path
         self.feedback = path.with_name(f"{path.stem}-feedback.zip")

@@ -75,7 +75,10 @@ def _require_room(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     source = assignment.folder("source")
     if not assignment.home.exists() and source.exists() and any(source.iterdir()):
         workbooks = [name for name in files if name.endswith(".ipynb")]
-        if not all((source / name).exists() for name in workbooks) or not (source / "autograder" / "kit").is_dir():
+        if (
+            not all((source / name).exists() for name in workbooks)
+            or not (source / "grading_tests" / "recorded.zip").is_file()
+        ):
             raise Unusable(
                 f"The course has an assignment {assignment.name} of its own. Name another with --assignment."
             )
