@@ -12,6 +12,7 @@ from typer import Argument, Option
 from autograder import __version__
 from autograder.data.limits import Limits
 from autograder.errors import GraderFault, Unusable
+from rnnlab.extras import require_extra
 from rnnlab.intake.kinds import Kind
 from rnnlab.intake.sizes import Sizes
 
@@ -27,6 +28,9 @@ app = typer.Typer(
 
 ReleaseFolder = Annotated[Path, Argument(help="A folder made by `rnnlab release`.")]
 CourseFolder = Annotated[Path | None, Option(help="A course of your own, made by `rnnlab new`.")]
+Units = Annotated[
+    str | None, Option(help="Names with commas between them, or all. Default: the core, or your course's own units.")
+]
 GradedOut = Annotated[Path, Argument(metavar="OUT", help="The folder that `rnnlab grade` wrote.")]
 TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds of CPU time for one call of a student's function.")]
 MemoryLimit = Annotated[int, Option(min=64, max=2**20, help="Megabytes for each exercise.")]
@@ -72,7 +76,7 @@ def release(
     assignment: Annotated[
         Path | None, Option(metavar="FILE.toml", help="Exercises, points, a title and more. See `rnnlab list`.")
     ] = None,
-    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    units: Units = None,
     seed: Annotated[int | None, Option(help="Decides the cases. Default: a new one, or that of --cases-from.")] = None,
     course: CourseFolder = None,
     cases_from: Annotated[
@@ -82,19 +86,23 @@ def release(
         bool, Option("--drop-stale-mistakes", help="Leave out known mistakes that no longer fit the reference.")
     ] = False,
 ) -> None:
-    """Prove the course, then write the student's kit and the private half."""
-    from rnnlab.releasing import release as job
+    """Write the students' kit and the private half.
+
+    The course is proved first: the reference must get full marks, and each known mistake must lose some.
+    """
+    from rnnlab.pages.text import counted
+    from rnnlab.releasing.release import make_release
     from rnnlab.terminal import say
 
-    summary = job.make_release(folder, units, seed, course, cases_from, drop_stale_mistakes, assignment)
+    summary = make_release(folder, units, seed, course, cases_from, drop_stale_mistakes, assignment)
     count, points = len(summary.points), sum(summary.points.values())
-    say(f"Released {count} exercise{'s' * (count > 1)}, {points:g} points: {', '.join(summary.units)}")
+    say(f"Released {counted(count, 'exercise')}, {points:g} points: {', '.join(summary.units)}")
     for line in summary.terms.in_brief(points):
         say(line)
+    say("Proved: the reference gets full marks, and each check fails on a wrong result.")
     say(
-        f"Proved: the reference gets full marks, all {summary.checks} checks fail on a wrong result, "
-        f"all {summary.mistakes} known mistakes lose marks, and the worked examples of {summary.examples} "
-        f"of the {count} exercises were run and hold."
+        f"Checks: {summary.checks}. Known mistakes, which all lose marks: {summary.mistakes}. "
+        f"Exercises whose worked examples were run and hold: {summary.examples} of {count}."
     )
     for remark in summary.remarks:
         say(remark, "yellow")
@@ -105,7 +113,7 @@ def release(
 @app.command()
 def grade(
     release: ReleaseFolder,
-    submissions: Annotated[Path, Argument(help="One folder or zip for each student, or a Canvas or Moodle download.")],
+    submissions: Annotated[Path, Argument(help="A folder, zip or notebook for each student, or an LMS's download.")],
     out: Annotated[Path, Option(help="Where the marks go. What is already graded there is not graded again.")],
     jobs: Annotated[int | None, Option(min=1, help="Judges at work at once. Default: one a core.")] = None,
     only: Annotated[list[str] | None, Option(metavar="STUDENT", help="Grade this student alone, afresh.")] = None,
@@ -144,7 +152,10 @@ def review(
     ] = 0,
     browser: Annotated[bool, Option(help="Open the desk in a browser, or only print its address.")] = True,
 ) -> None:
-    """Open the marking desk: held marks, regrades, mistakes and written answers."""
+    """Open the marking desk in a browser.
+
+    It has the held marks, regrades, the class's mistakes and the written answers.
+    """
     from rnnlab.desk.serving import serve
 
     serve(folder, marker, port, browser)
@@ -157,7 +168,10 @@ def similar(
         int | None, Option(min=1, help="List pairs from this strength. Default: by the size of the class.")
     ] = None,
 ) -> None:
-    """List the students who share what is rare in the class, with their code side by side."""
+    """Look for copying in a graded class.
+
+    It lists the students who share what is rare in the class, with their code side by side.
+    """
     from rnnlab.similar.command import compare_class
 
     compare_class(folder, min_strength)
@@ -173,9 +187,9 @@ def export(
     assignment: Annotated[str | None, Option(help="Its name in an nbgrader course, if that has several.")] = None,
 ) -> None:
     """Fill the marks into the gradebook that the LMS gave out."""
-    from rnnlab.lms import export as job
+    from rnnlab.lms.export import export_marks
 
-    raise typer.Exit(job.export_marks(folder, to.value, gradebook, out, column, assignment))
+    raise typer.Exit(export_marks(folder, to.value, gradebook, out, column, assignment))
 
 
 @app.command()
@@ -209,10 +223,7 @@ def nbgrader(
     trust_submissions: Trust = False,
 ) -> None:
     """Add a release to an nbgrader course, or update it there."""
-    from importlib import util
-
-    if not util.find_spec("nbgrader"):
-        raise Unusable("This command needs nbgrader. Install rnnlab with its extra `nbgrader`.")
+    require_extra("nbgrader", "nbgrader", "This command")
     from rnnlab.nbgrader.install import install
 
     limits = {
@@ -233,7 +244,7 @@ def list_exercises(
     write: Annotated[Path | None, Option(metavar="FILE.toml", help="Write an assignment file to start from.")] = None,
     ready: Annotated[str | None, Option(metavar="NAME", help="Show this ready assignment, or write it.")] = None,
 ) -> None:
-    """List the units and exercises, or write an assignment file to start from."""
+    """List the exercises, or start an assignment file."""
     from rnnlab.assignment.listing import list_command
 
     list_command(course, units, write, ready)
@@ -249,7 +260,10 @@ def new(
         Path | None, Option("--from", metavar="FILE.py", help="A script or notebook with ### BEGIN SOLUTION markers.")
     ] = None,
 ) -> None:
-    """Start a course of your own with one unit or, without --unit, copy the whole built-in course."""
+    """Start a course of your own, or add a unit to it.
+
+    Without --unit, it copies the whole built-in course.
+    """
     from rnnlab.authoring.starting import start_course
 
     start_course(path, unit, source)
@@ -258,13 +272,13 @@ def new(
 @app.command()
 def mutate(
     course: CourseFolder = None,
-    units: Annotated[str | None, Option(help="Names with commas between them, or all. Default: the core.")] = None,
+    units: Units = None,
     seed: Annotated[int, Option(help="Decides which cases are drawn, as in a release.")] = 0,
 ) -> None:
-    """List the mutants of the reference that the hidden checks let through."""
-    from rnnlab.releasing import mutation as job
+    """List the mutants that the hidden checks let through."""
+    from rnnlab.releasing.mutation import list_survivors
 
-    raise typer.Exit(job.list_survivors(course, units, seed))
+    raise typer.Exit(list_survivors(course, units, seed))
 
 
 @app.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)

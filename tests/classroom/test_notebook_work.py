@@ -291,7 +291,7 @@ def test_a_changed_answer_is_a_new_version(grade, answered, corrected, tmp_path)
 
 def test_a_synthetic_student_gets_the_same_marks_in_every_form(grade, tiny_release, tmp_path):
     students = synthetic_class(tiny_release, 1, seed=1)
-    for form, files in forms_of(*students.values()).items():
+    for form, files in forms_of(tiny_release, *students.values()).items():
         write(tmp_path / "class" / form, files)
     grade(tmp_path / "class", tmp_path / "out")
     [mark] = set(scores(tmp_path / "out").values())

@@ -1,10 +1,10 @@
 """`rnnlab export`: writes the marks and the feedback as an LMS imports them."""
 
-from importlib import util
 from pathlib import Path
 
 from autograder.errors import Unusable
 from autograder.judge import Result
+from rnnlab.extras import require_extra
 from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.publishing import publish_all
 from rnnlab.grading.remarks import listing, remarks
@@ -52,8 +52,7 @@ def _export_course(
         raise Unusable(
             f"{folder} holds no marks. Name the folder that `rnnlab grade --out` wrote, or an nbgrader course."
         )
-    if not util.find_spec("nbgrader"):
-        raise Unusable(f"{folder} is an nbgrader course. Install rnnlab with its extra `nbgrader`.")
+    require_extra("nbgrader", "nbgrader", f"The course in {folder}")
     from rnnlab.nbgrader.to_lms import marks_of_course
 
     marks = marks_of_course(folder, assignment)
