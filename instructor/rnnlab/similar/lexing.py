@@ -1,5 +1,6 @@
 """Cuts any text, however broken, into Python's definitions, statements and tokens, in time in step with its length."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,23 +8,28 @@ from typing import NamedTuple
 
 # Every branch ends at the end of the line or of the text if nothing closes it, so none is ever tried twice.
 _TOKEN = re.compile(
-    r"""(?P<comment>\#[^\n]*)
-      | (?P<string>[rRbBfFuU]{0,2}(?:(?P<three>"{3}|'{3})(?:[^\\]|\\.?)*?(?:(?P=three)|\Z)
+    r"""[^\S\n]*(?:
+        (?P<string>[rRbBfFuU]{0,2}(?:(?P<three>"{3}|'{3})(?:[^\\"']+|\\.?|.)*?(?:(?P=three)|\Z)
                                     |(?P<one>["'])(?:[^\\\n]|\\.?)*?(?:(?P=one)|(?=\n)|\Z)))
       | (?P<number>\.?\d(?:[eE][+-]|[\w.])*)
       | (?P<name>\w+)
+      | (?P<comment>\#[^\n]*)
       | (?P<joint>\\\n)
       | (?P<newline>\n[ \t]*)
-      | (?P<sign>(?:\*\*|//|<<|>>|[-+*/%@&|^<>=!:])=?|\S)""",
+      | (?P<sign>(?:\*\*|//|<<|>>|[-+*/%@&|^<>=!:])=?|\S))""",
     re.VERBOSE | re.DOTALL,
 )
 _OPENS_A_BLOCK = {"if", "elif", "else", "for", "while", "with", "try", "except", "finally", "def", "class"}
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
+PROSE = ("comment", "string")  # kinds of token
 
 
 class Token(NamedTuple):
     kind: str  # comment, string, number, name or sign
     text: str
+
+
+_token = functools.lru_cache(maxsize=20_000)(Token)  # a class has few different ones
 
 
 class LexedStatement(NamedTuple):
@@ -39,7 +45,7 @@ class LexedStatement(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        return all(token.kind in ("comment", "string") for token in self.tokens)
+        return self.tokens[0].kind in PROSE and all(token.kind in PROSE for token in self.tokens)
 
 
 @dataclass
@@ -76,22 +82,32 @@ def _statements(text: str) -> Iterator[LexedStatement]:
     first = line = 1
     indent = margin = brackets = 0
     for match in _TOKEN.finditer(text + "\n"):
-        kind, word = match.lastgroup or "", match[0]
+        word = match[kind := match.lastgroup or ""]
         if word in ("def", "class") and tokens:  # after a bracket that was never closed
             yield LexedStatement(range(first, max(line, first + 1)), indent, tuple(tokens))
             tokens, brackets, indent = [], 0, margin
-        margin = len(word[1:].expandtabs(4)) if kind == "newline" else margin
-        ends_head = word == ":" and tokens and tokens[0].text in _OPENS_A_BLOCK
-        if not brackets and (kind == "newline" or word == ";" or ends_head):
-            if tokens:
+        if kind == "newline":
+            if tokens and not brackets:
                 yield LexedStatement(range(first, line + 1), indent, tuple(tokens))
-            tokens, indent = [], margin if kind == "newline" else indent + bool(ends_head)
+            line, margin = line + 1, len(word[1:].expandtabs(4))
+            if not brackets:
+                tokens, indent = [], margin
+        elif kind == "joint":
+            line += 1
         elif kind == "comment":
             yield LexedStatement(range(line, line + 1), indent, (Token(kind, word),))
-        elif kind not in ("newline", "joint"):
+        elif (word == ";" or (word == ":" and tokens and tokens[0].text in _OPENS_A_BLOCK)) and not brackets:
+            if tokens:
+                yield LexedStatement(range(first, line + 1), indent, tuple(tokens))
+            tokens, indent = [], indent + (word == ":")
+        else:
             first = first if tokens else line
-            tokens.append(Token(kind, word))
-            brackets = max(brackets + (word in OPENING) - (word in CLOSING), 0)
-        line += word.count("\n")
+            tokens.append(_token(kind, word))
+            if kind == "string":
+                line += word.count("\n")
+            elif word in OPENING:
+                brackets += 1
+            elif word in CLOSING and brackets:
+                brackets -= 1
     if tokens:
         yield LexedStatement(range(first, line), indent, tuple(tokens))

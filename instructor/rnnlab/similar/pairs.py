@@ -56,13 +56,13 @@ def find_pairs(works: Sequence[ComparedWork], threshold: int | None = None) -> F
 def _likeliest(
     works: list[ComparedWork], holders: Counter[Trait], rarity: dict[Trait, float], teams: int
 ) -> Iterator[Pair]:
-    index = defaultdict(list)
-    for work in works:
-        for trait in (trait for trait in work.traits if holders[trait] <= FEW):
-            index[trait].append(work)
+    index = defaultdict(list)  # who has each of the rarest traits, by their place in `works`
+    for place, work in enumerate(works):
+        for trait in (trait for trait in work.traits if 1 < holders[trait] <= FEW):
+            index[trait].append(place)
     for work in works:
         rare = RareTraits(work, rarity, teams)
-        yield from (Pair(work, other, *rare.weigh(other.traits)) for other in _candidates(work, index, rarity))
+        yield from (Pair(work, other, *rare.weigh(other.traits)) for other in _candidates(work, works, index, rarity))
 
 
 def _in_crowds(
@@ -108,18 +108,17 @@ def _holders(works: Sequence[ComparedWork]) -> Counter[Trait]:
     by_team = defaultdict(list)
     for work in works:
         by_team[work.team].append(work.traits)
-    return Counter(trait for own in by_team.values() for trait in frozenset().union(*own))
+    return Counter(chain.from_iterable(frozenset().union(*own) for own in by_team.values()))
 
 
 def _candidates(
-    work: ComparedWork, index: dict[Trait, list[ComparedWork]], rarity: dict[Trait, float]
+    work: ComparedWork, works: list[ComparedWork], index: dict[Trait, list[int]], rarity: dict[Trait, float]
 ) -> list[ComparedWork]:
     """The classmates who share most of this student's rarest traits."""
-    worth: Counter[str] = Counter()
-    others = {}
-    for trait in work.traits:
-        for other in index.get(trait, ()):
-            if other.team != work.team:
-                worth[other.student] += math.ceil(rarity[trait])  # whole numbers add up alike in any order
-                others[other.student] = other
-    return [others[name] for name in heapq.nsmallest(_CANDIDATES, worth, key=lambda name: (-worth[name], name))]
+    worth: dict[int, int] = defaultdict(int)
+    for trait in filter(index.__contains__, work.traits):
+        bits = math.ceil(rarity[trait])  # whole numbers add up alike in any order
+        for place in index[trait]:
+            worth[place] += bits
+    ranks = ((-bits, works[place].student, place) for place, bits in worth.items() if works[place].team != work.team)
+    return [works[place] for *_, place in heapq.nsmallest(_CANDIDATES, ranks)]

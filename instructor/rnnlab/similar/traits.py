@@ -12,7 +12,7 @@ from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
-from rnnlab.similar.lexing import CLOSING, OPENING, LexedDefinition, LexedStatement, Token, definitions
+from rnnlab.similar.lexing import CLOSING, OPENING, PROSE, LexedDefinition, LexedStatement, Token, definitions
 
 RUN = 6  # tokens in a fingerprint
 FEWEST_WORDS = 3  # in a comment or a message that counts
@@ -91,12 +91,12 @@ class Reader:
 
     def _with_helpers(self, found: list[LexedDefinition], parts: list[Part]) -> list[Part]:
         """A helper was written along with the first exercise that names it, so the two are one part."""
+        helpers = {part.name for part in parts} - self._names
         callers: dict[str, Part] = {}
         for definition, part in zip(found, parts, strict=True):
-            if part.name and part.name in self._names:
-                for token in (token for statement in definition.statements for token in statement.tokens):
-                    if token.text not in self._names:
-                        callers.setdefault(token.text, part)
+            if helpers and part.name and part.name in self._names:
+                for name in helpers & {token.text for each in definition.statements for token in each.tokens}:
+                    callers.setdefault(name, part)
         for helper in (part for part in parts if part.name in callers):
             callers[helper.name].clues += helper.clues
             callers[helper.name].lines += helper.lines
@@ -110,7 +110,7 @@ class Reader:
             if statement.is_prose and statement.tokens[0].kind == "string" and definition.name in self._names:
                 continue  # the stub's docstring, perhaps as an earlier release worded it
             for token in statement.tokens:
-                if token.kind in ("comment", "string"):
+                if token.kind in PROSE:
                     start = statement.lines.start
                     for below, words in self._words(token.text):
                         lines = range(start + below, start + below + 1) if statement.is_prose else statement.lines
@@ -161,7 +161,7 @@ def _imported(found: list[LexedDefinition]) -> Iterator[str]:
 def _assigned(found: list[LexedDefinition]) -> set[str]:
     """A variable is the student's own even if it is called sum or input."""
     tokens = (each.tokens for definition in found for each in definition.statements)
-    return {first.text for first, *rest in tokens if rest and rest[0].text == "="}
+    return {own[0].text for own in tokens if len(own) > 1 and own[1].text == "="}
 
 
 def _parameters(head: LexedStatement) -> dict[str, str]:

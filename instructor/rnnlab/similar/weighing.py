@@ -35,17 +35,18 @@ class RareTraits:
         self._files, self._rarity = work.files, rarity
         self._explained = _EXPLAINED * math.log2(students)
         self._parts: list[tuple[Part, list[Clue]]] = []
-        seen: set[Trait] = set()
-        for part in work.parts:
+        self._places: dict[Trait, int] = {}  # of the part that it counts in
+        for place, part in enumerate(work.parts):
             clues = []
             for clue in part.clues:
-                if traits := tuple(trait for trait in clue.traits if trait in rarity and trait not in seen):
-                    seen.update(traits)
-                    clues.append(clue._replace(traits=traits))
+                if traits := tuple(trait for trait in clue.traits if trait in rarity and trait not in self._places):
+                    self._places.update(dict.fromkeys(traits, place))
+                    clues.append(Clue(clue.sort, traits, clue.lines, clue.text))
             self._parts.append((part, clues))
 
     def weigh(self, theirs: frozenset[Trait]) -> Weight:
-        matches = [match for part, clues in self._parts if clues and (match := self._match(part, clues, theirs)).clues]
+        places = sorted({self._places[trait] for trait in theirs.intersection(self._places)})
+        matches = [self._match(*self._parts[place], theirs) for place in places]
         by_parts = _best_choice([match.bits for match in matches], sum(bool(clues) for _, clues in self._parts))
         # Functions that are each common may still make up a file that is not.
         rare_files = {file: trait for file, trait in self._files.items() if trait in self._rarity}
@@ -62,8 +63,6 @@ class RareTraits:
             for clue in clues
             if not theirs.isdisjoint(clue.traits)
         ]
-        if not shared:
-            return SharedPart(part, 0, [])
 
         def bits(sort: Sort) -> list[float]:
             return sorted((self._rarest(clue) for clue in shared if clue.sort is sort), reverse=True)
