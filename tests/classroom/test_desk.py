@@ -16,6 +16,7 @@ from tests.classroom.samples import (
     LAYER,
     MODEL,
     RIGHT,
+    SECOND,
     failing_on,
     grades,
     held,
@@ -193,6 +194,22 @@ def test_written_answers_are_marked_with_no_name_in_sight(term, homework, out):
     assert not any(name in shown.html for name in names for shown in (overview, marker.open("log")))
     marker.publish()
     assert [grades(out)[name][FIRST] for name in (*names, "blank")] == [*["0.5", "2.0"] * 4, "0.0"] and not held(out)
+
+
+def test_writing_under_no_question_is_shown_and_a_mark_on_it_is_held_once_it_changes(term, out):
+    essay = "The count grows with the square of the hidden size, since U is square."
+    term({"lovelace/parameters.py": RIGHT, "lovelace/lovelace-essay.md": essay})
+    marker = Marker(out)
+    assert essay in marker.open().follow("Read their writing").soup.select_one("#loose[open]").text
+    page = marker.open(f"questions/{FIRST}/next")
+    assert essay in page.soup.select_one("#loose[open]").text and "lovelace" not in page.html
+    page.send("Save", score="2")
+    marker.open(f"questions/{SECOND}/next").send("Save", score="0")
+    assert not held(out) and scores(out) == {"lovelace": 10}
+    term({"lovelace/lovelace-essay.md": essay.replace("square", "cube")})
+    assert f"{FIRST} was set to 2 by hand, and since then the answer has changed" in held(out)["lovelace"]
+    compared = marker.open().follow("Compare versions 1 and 2").text
+    assert "U is square" in compared and "U is cube" in compared
 
 
 def test_a_picture_in_an_answer_is_shown(term, homework, out):

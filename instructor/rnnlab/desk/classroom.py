@@ -125,6 +125,10 @@ class Classroom:
     def counted(self, result: Result) -> Version | None:
         return self.histories[result.work_of or result.student].version(result.version) if result.version else None
 
+    def loose_writing(self, student: str) -> dict[str, str]:
+        """What is under no question in the work that counts, by path."""
+        return version.loose if (version := self.counted(self.results[student])) else {}
+
     def outdated_rows(self, student: str, hold: Hold) -> dict[str, str]:
         """The items whose rows this hold doubts, each with whom its row names: that may be a partner or the group."""
         noted = self.histories[student].rows
@@ -148,6 +152,7 @@ class Classroom:
         """A digest of what a marker judges in writing this row."""
         if item in IN_ROSTER or not (result := self.results.get(whom)):
             return ""
+        version = self.counted(result)
         holds = (hold for hold in result.holds if hold.ground not in _FROM_ROWS)
         parts: list[object] = [hold.cause for hold in holds if item in (ACCEPT, TOTAL, *hold.exercises)]
         if item in (ACCEPT, TOTAL, VERSION):
@@ -156,8 +161,8 @@ class Classroom:
             if item == TOTAL:
                 parts += [each.score for each in result.exercises] + [each.score for each in result.questions]
         elif item not in self.state.points:
-            parts = [result.answers.get(ExerciseId(item), "")]
-        elif version := self.counted(result):
+            parts = [version.to_mark(ExerciseId(item)) if version else ""]
+        elif version:
             parts += [
                 (each.score, version.work.get(each.name)) for each in version.result.exercises if each.name == item
             ]

@@ -82,7 +82,7 @@ def _comparison(history: History, counted: Version, others: list[Version], setti
     latest = history.version(history.latest)
     other = counted if counted is not latest else max(others or [latest], key=lambda version: version.result.score)
     what = "the latest upload" if latest.number > other.number else "this upload, perhaps from an older download,"
-    if (other.code, other.result.answers) == (latest.code, latest.result.answers):
+    if (other.code, other.writing) == (latest.code, latest.writing):
         what = "the same code, graded again,"
     earns, other_earns = (_earns(history, each, setting) for each in (latest, other))
     cause = f"{what} is version {latest.number} and {earns}, but version {other.number} {other_earns}"

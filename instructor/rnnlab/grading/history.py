@@ -35,7 +35,16 @@ class Version(msgspec.Struct, kw_only=True):
     work: dict[ExerciseId, str] = {}  # a digest for each exercise
     among_strangers: bool = False  # it came with what looks like another class
     submitted: datetime | None = None  # as the roster had it while this was the latest upload
+    loose: dict[str, str] = {}  # the student's writing that is under no question, by path
     result: Result
+
+    @property
+    def writing(self) -> tuple[dict[ExerciseId, str], dict[str, str]]:
+        return self.result.answers, self.loose
+
+    def to_mark(self, question: ExerciseId) -> str:
+        """What a marker reads for this question: its answer or, with none, all that is under no question."""
+        return self.result.answers.get(question) or "\n\n".join(self.loose.values())
 
 
 class Basis(msgspec.Struct):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.errors import Unusable
 from autograder.judge import MANIFEST, Release, Setup, by_unit
+from rnnlab.files import kit_around
 from rnnlab.grading.folder import PARTS, GradedFolder
 from rnnlab.grading.overrides import FILE as OVERRIDES
 from rnnlab.grading.roster import FILE as ROSTER
@@ -29,9 +30,9 @@ def require_own_place(outputs: GradedFolder, source: Path, release: Release) -> 
     if _is_release(source):
         raise Unusable(f"{source} is a release, not the submissions. {_USAGE}")
     ours = bool(state := outputs.state())
+    if kit := kit_around(out):
+        raise Unusable(f"--out lies in the kit {kit}, where students would get everyone's marks. {_ELSEWHERE}")
     for folder in (out, *out.parents):
-        if (folder / "grading_tests" / "recorded.zip").is_file():
-            raise Unusable(f"--out lies in the kit {folder}, where students would get everyone's marks. {_ELSEWHERE}")
         if _is_private(folder) or (_is_release(folder) and not ours):
             raise Unusable(f"--out lies in the release {folder}. {_ELSEWHERE}")
     if theirs := _students_folder(out, source, release, ours):

@@ -160,10 +160,8 @@ def _standing(history: History, setting: StudentRules) -> _Standing:
         result.notes = [chosen, *result.notes]
     elif result.version and result.version != history.latest:
         result.notes = ["This page shows another version of your work than the one graded last.", *result.notes]
-    answers = {
-        name: fingerprint([" ".join(result.answers.get(name, "").split()).encode(errors="replace")])
-        for name in setting.counted
-    }
+    texts = {name: version.to_mark(name) if version else "" for name in setting.counted}
+    answers = {name: fingerprint([" ".join(text.split()).encode(errors="replace")]) for name, text in texts.items()}
     return _Standing(result, work | answers, [*of_upload, *about_upload])
 
 

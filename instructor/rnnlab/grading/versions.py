@@ -34,18 +34,19 @@ from rnnlab.grading.history import UNKNOWN, History, KeptFile, Version, lower_in
 from rnnlab.grading.work import code_of, fingerprint, work_by_exercise
 from rnnlab.intake.answers import WrittenAnswers, read_answers
 from rnnlab.intake.finding_work import find_work
+from rnnlab.intake.handed_in import HandedIn
 from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.reading import require_modules
 from rnnlab.intake.released import released
 from rnnlab.intake.students import Submission, name_key
 
 _UNFIT = re.compile(r"[^\w .,()+-]|^\.")
-FROM_CELLS = ".from-cells"  # in a version's folder
+_FROM_CELLS = ".from-cells"  # in a version's folder
 _PARTS = ".parts.json"  # likewise
 _LONGEST_NAME = 50  # in characters, of up to four bytes each
 
 
-def is_same_code(version: Version, modules: Modules, files: Mapping[str, bytes], setup: Setup) -> bool:
+def is_same_code(version: Version, modules: Modules, files: HandedIn, setup: Setup) -> bool:
     if version.code == UNKNOWN:
         return is_format_1_result_of(version.result, modules, setup.limits)
     return version.code == code_of(modules, files)
@@ -59,7 +60,7 @@ def graded_code(
     paths = {kept.path: folder / name for name, kept in version.files.items() if is_python(kept.path)}
     files = {path: file.read_bytes() for path, file in paths.items() if file.is_file()}
     found = {f"{name}.py": data for name, data in find_modules(files, exercises).files.items()}
-    return found | {path.name: path.read_bytes() for path in sorted((folder / FROM_CELLS).glob("*.py"))}
+    return found | {path.name: path.read_bytes() for path in sorted((folder / _FROM_CELLS).glob("*.py"))}
 
 
 @dataclass
@@ -78,11 +79,10 @@ class Keeper:
         except Unreadable:
             return True
 
-    def _inputs(self, files: dict[str, bytes]) -> str:
-        digests = {path: fingerprint([data]) for path, data in sorted(files.items())}
-        return fingerprint([ascii([__version__, self.release.id, self.setup.limits, digests, vars(files)]).encode()])
+    def _inputs(self, files: HandedIn) -> str:
+        return fingerprint([to_json([__version__, self.release.id, self.setup.limits, files.digest])])
 
-    def take(self, history: History, files: dict[str, bytes]) -> bool:
+    def take(self, history: History, files: HandedIn) -> bool:
         """Make these files the latest version. Returns whether they had to be graded.
 
         Raises Unreadable or GraderFault, and then no version has been added.
@@ -91,7 +91,7 @@ class Keeper:
         modules = self._modules(files, answers)
         code = code_of(modules, files)
         alike = [each for each in history.versions if is_same_code(each, modules, files, self.setup)]
-        alike = [each for each in alike if each.code == UNKNOWN or each.result.answers == answers.texts]
+        alike = [each for each in alike if each.code == UNKNOWN or each.writing == (answers.texts, answers.loose)]
         modules.holds += answers.holds
         grounds = digest(self.release, self.setup, modules)
         alike.sort(key=lambda each: (each.result.submission != grounds, each.number != history.latest, -each.number))
@@ -104,6 +104,7 @@ class Keeper:
         if version and version.result.submission == grounds and not self.afresh:
             history.latest, history.inputs = version.number, self._inputs(files)
             return False
+
         parts = {} if self.afresh else self._parts(history.student, history.versions)
         result = self._mark(history.student, modules, parts)
         result.answers = answers.texts
@@ -118,16 +119,17 @@ class Keeper:
         if not version:
             version = Version(number=self._free_number(history, own), result=result)
             history.versions.append(version)
+
         version.files = version.files or self._keep(history.student, version.number, own)
         self._keep_modules(history.student, version.number, modules)
         write_file(self._folder(history.student, version.number) / _PARTS, to_json(parts))
         result.late = version.result.late
-        version.code, version.result = code, result
-        version.work = self._work(modules, version)
+        version.code, version.loose, version.result = code, answers.loose, result
+        version.work = work_by_exercise(modules, code, self.release.manifest.points)
         history.latest, history.inputs = version.number, self._inputs(files)
         return True
 
-    def _modules(self, files: dict[str, bytes], answers: WrittenAnswers) -> Modules:
+    def _modules(self, files: HandedIn, answers: WrittenAnswers) -> Modules:
         """Written answers that come with no code are kept too."""
         try:
             return require_modules(self.release, files, self.judges)
@@ -135,10 +137,6 @@ class Keeper:
             if not answers.texts:
                 raise
             return Modules(holds=[Hold(Ground.UNREADABLE, str(cause), tuple(self.release.manifest.points))])
-
-    def _work(self, modules: Modules, version: Version) -> dict[ExerciseId, str]:
-        answers = {question: fingerprint([text.encode()]) for question, text in version.result.answers.items()}
-        return work_by_exercise(modules, version.code, self.release.manifest.points) | answers
 
     def _parts(self, student: str, versions: list[Version]) -> Parts:
         """What need not be run again. A file that is missing or damaged costs only time."""
@@ -185,7 +183,7 @@ class Keeper:
         write_file(self._folder(student, version.number) / _PARTS, to_json(parts))
         version.result.holds = list(dict.fromkeys(version.result.holds))
         version.result.late, version.result.answers = late, answers
-        version.work = self._work(modules, version)
+        version.work = work_by_exercise(modules, version.code, self.release.manifest.points)
 
     def _to_keep(self, files: dict[str, bytes], modules: Modules) -> dict[str, bytes]:
         """What was graded, and the student's other Python files."""
@@ -221,7 +219,7 @@ class Keeper:
         """What was made of the notebooks, for whoever wants to read or compare the code without a judge."""
         made = {f"{name}.py": data for name, data in modules.reading.files.items() if name in modules.files}
         for name, path in _names(made).items():
-            write_file(self._folder(student, number) / FROM_CELLS / name, made[path])
+            write_file(self._folder(student, number) / _FROM_CELLS / name, made[path])
 
     def _folder(self, student: str, number: int) -> Path:
         return self.outputs.versions(student) / str(number)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import msgspec
 
@@ -19,14 +19,14 @@ def fingerprint(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(sorted(hashlib.sha256(part).digest() for part in parts))).hexdigest()[:20]
 
 
-def code_of(modules: Modules, files: Mapping[str, bytes]) -> str:
+def code_of(modules: Modules, files: HandedIn) -> str:
     """Data files and the kit's receipt are no part of it. Where it is in doubt which file is meant, all count."""
     if modules.notebooks:  # how they are read is no part of it either
         cells = (msgspec.json.encode([(cell.number, cell.source) for cell in each.cells]) for each in modules.notebooks)
         return fingerprint([*cells, *(data for path, data in files.items() if is_python(path))])
     if not _in_doubt(modules):
         return fingerprint(modules.files.values())
-    texts = [text.encode(errors="replace") for text in files.texts.values()] if isinstance(files, HandedIn) else []
+    texts = [text.encode(errors="replace") for text in files.texts.values()]
     return fingerprint([*(data for path, data in files.items() if is_python(path)), *texts])
 
 
