@@ -25,7 +25,7 @@ class Claim(NamedTuple):
     line: int
     subject: str  # as the docstring has it
     code: str  # that computes it
-    value: str
+    value: str  # as it is written, since its digits say how exact it is
     about: bool
     setup: tuple[str, ...] = ()  # the statements before it, if they may have changed a value
 
@@ -62,10 +62,10 @@ class _Example:
             for example in doctest.DocTestParser().get_examples(text):
                 body = ast.parse(example.source).body
                 match body:
-                    case [ast.Expr(subject)] if wanted := _expression(example.want):
+                    case [ast.Expr(subject)] if _expression(wanted := _one_line(example.want)):
                         if has_state and self.stub.name in "".join([*done, example.source]):
                             code, line = ast.unparse(subject), self.first_line + example.lineno
-                            yield Claim(line, code, code, ast.unparse(wanted), False, tuple(done))
+                            yield Claim(line, code, code, wanted, False, tuple(done))
                         elif self._calls_stub(subject):
                             yield self._claim(example.lineno, subject, wanted, about=False)
                     case [ast.Assign([ast.Name(name)], value)]:
@@ -89,9 +89,9 @@ class _Example:
             elif clause.end["verb"] and (subject := self._subject(clause.text, text[: clause.start])):
                 while following[0].end["equals"] and _stated(following[:1]):  # 2 + 3 = 5
                     following = following[1:]
-                if value := _stated(following):
+                if stated := _stated(following):
                     line = text.count("\n", 0, clause.end.end())
-                    yield self._claim(line, subject, value, bool(clause.end["about"]))
+                    yield self._claim(line, subject, stated, bool(clause.end["about"]))
 
     def _subject(self, clause: str, before: str) -> ast.expr | None:
         starts = [0, *(word.end() for word in _LEADS_IN.finditer(clause))]
@@ -120,14 +120,14 @@ class _Example:
         ellipsis = any(isinstance(node, ast.Constant) and node.value is ... for node in ast.walk(code))
         return not ellipsis and any(getattr(call.func, "id", "") == self.stub.name for call in calls)
 
-    def _claim(self, line: int, subject: ast.expr, value: ast.expr, about: bool) -> Claim:
+    def _claim(self, line: int, subject: ast.expr, value: str, about: bool) -> Claim:
         code = self._filled(subject)
         for call in [node for node in ast.walk(code) if isinstance(node, ast.Call)]:
             kinds = {name: kind for name, (kind, _) in self.parameters.get(getattr(call.func, "id", ""), {}).items()}
             call.args[: len(kinds)] = map(_as_annotated, call.args, kinds.values())
             for keyword in call.keywords:
                 keyword.value = _as_annotated(keyword.value, kinds.get(keyword.arg or "", ""))
-        return Claim(self.first_line + line, ast.unparse(subject), ast.unparse(code), ast.unparse(value), about)
+        return Claim(self.first_line + line, ast.unparse(subject), ast.unparse(code), value, about)
 
     def _filled(self, code: ast.expr) -> ast.expr:
         return _Filling(self.values).visit(copy.deepcopy(code))
@@ -174,7 +174,7 @@ def _clauses(text: str, start: int) -> Iterator[_Clause]:
             position += 1
 
 
-def _stated(clauses: list[_Clause]) -> ast.expr | None:
+def _stated(clauses: list[_Clause]) -> str | None:
     """The value in the first clause, unless it only starts a row such as `1, 2 and 3`."""
     text = clauses[0].text
     goes_on = clauses[0].end[0].strip() in (",", "and") and clauses[1:] and not clauses[1].end["verb"]
@@ -182,11 +182,16 @@ def _stated(clauses: list[_Clause]) -> ast.expr | None:
         return None
     if text.startswith("not "):
         return None
-    return _expression(text if re.search(r"[(\[{]", text) else _THOUSANDS.sub("", text))
+    text = _one_line(text if re.search(r"[(\[{]", text) else _THOUSANDS.sub("", text))
+    return text if _expression(text) else None
+
+
+def _one_line(text: str) -> str:
+    return " ".join(line.strip() for line in text.strip("` \n").split("\n"))
 
 
 def _expression(text: str) -> ast.expr | None:
     with suppress(SyntaxError, ValueError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return ast.parse(" ".join(line.strip() for line in text.strip("` \n").split("\n")), mode="eval").body
+        return ast.parse(_one_line(text), mode="eval").body
     return None

@@ -4,6 +4,9 @@ import ast
 import math
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from typing import Any
+
+import numpy as np
 
 from autograder.checks.compare import alike
 from autograder.data import codec
@@ -39,7 +42,8 @@ def example_calls(
             case ast.Call(ast.Name(exercise.function)) if not claim.setup and not exercise.is_class:
                 arguments = f"return (lambda *a, **k: [list(a), k]){claim.code.removeprefix(exercise.function)}"
                 if isinstance(reply := probe(programs, exercise, header, [arguments])[0], Returned):
-                    within = Tolerance(*(max(each, 1e-5) for each in _tolerance(claim, exercise)))
+                    finest = _Exactness(claim.value, claim.about, exercise.tolerance).of()
+                    within = Tolerance(*(max(each, 1e-5) for each in finest))
                     yield codec.dumps([exercise.function, *reply.value]), within
 
 
@@ -52,12 +56,14 @@ def run_examples(course: Course, programs: Mapping[str, Program], exercise: Exer
     for claim, got, stated in zip(found, outcomes[::2], outcomes[1::2], strict=True):
         if not isinstance(stated, Returned) or _is_prose(got):
             continue
-        if not isinstance(got, Returned) or not alike(got.value, stated.value, _tolerance(claim, exercise)):
+        exactness = _Exactness(claim.value, claim.about, exercise.tolerance)
+        if not isinstance(got, Returned) or not exactness.holds(got.value, stated.value):
+            advice = "Correct the example, or the reference."
+            if isinstance(got, Raised):
+                advice += " A list stands for an array where the parameter is annotated np.ndarray."
             raise Unusable(
                 f"{place(course.root, path, claim.line)}: the example says that {claim.subject} is {claim.value}, but "
-                f"the reference {_outcome(got)}. Correct the example, or the reference."
-                + " A list stands for an array where the parameter is annotated np.ndarray."
-                * isinstance(got, Raised)
+                f"the reference {_outcome(got)}. {advice}"
             )
         count += 1
     return count
@@ -76,14 +82,34 @@ def _is_prose(reply: Reply) -> bool:
     return not isinstance(reply, Returned)
 
 
-def _tolerance(claim: Claim, exercise: Exercise) -> Tolerance:
-    """A value that is "about" right, or has two decimals or more, is right to its last digit."""
-    numbers = [node.value for node in ast.walk(ast.parse(claim.value)) if isinstance(node, ast.Constant)]
-    finite = [number for number in numbers if isinstance(number, float) and math.isfinite(number)]
-    last = min((int(Decimal(repr(number)).as_tuple().exponent) for number in finite), default=0)
-    cut_short = claim.about and last < 0
-    rounding = 10.0**last * (1 if cut_short else 0.501 if claim.about or last <= -2 else 0)
-    return Tolerance(max(exercise.tolerance.absolute, rounding), max(exercise.tolerance.relative, 1e-9))
+class _Exactness:
+    """How far off each stated number may be. After "about", or with two decimals or more, its last digit is rounded."""
+
+    def __init__(self, value: str, about: bool, least: Tolerance) -> None:
+        self._least, self._margins = least, dict[float, float]()
+        for node in ast.walk(ast.parse(value)):
+            if isinstance(node, ast.Constant) and isinstance(node.value, float) and math.isfinite(node.value):
+                last = int(Decimal(ast.get_source_segment(value, node) or "").as_tuple().exponent)
+                if about or last <= -2:
+                    may_be_cut_short = about and last < 0
+                    margin = 10.0**last * (1 if may_be_cut_short else 0.501)
+                    self._margins[node.value] = max(self._margins.get(node.value, 0), margin)
+        self._finest = min(self._margins.values(), default=0.501 if about else 0)
+
+    def of(self, number: Any = None) -> Tolerance:
+        """A number with no margin of its own, such as the 0 in [0, 0.731], gets the finest one."""
+        margin = self._margins.get(abs(number), self._finest) if isinstance(number, float) else self._finest
+        return Tolerance(max(self._least.absolute, margin), max(self._least.relative, 1e-9))
+
+    def holds(self, got: Any, stated: Any) -> bool:
+        if alike(got, stated, self.of(stated)):
+            return True
+        if not alike(got, stated, Tolerance(np.inf, 0)) or not isinstance(stated, (dict, list, tuple, np.ndarray)):
+            return False
+        if isinstance(stated, np.ndarray):
+            return self.holds(got, stated.tolist())
+        keys = stated if isinstance(stated, dict) else range(len(stated))
+        return all(self.holds(got[key], stated[key]) for key in keys)
 
 
 def _outcome(reply: Reply) -> str:
