@@ -37,10 +37,9 @@ def become_owner(folder: Path) -> None:
 
 
 def main() -> None:
+    outside = os.environ.get("RNNLAB_FOLDER", str(Path.cwd()))
     try:
-        arguments = [
-            as_inside(each, os.environ.get("RNNLAB_FOLDER", str(Path.cwd())), Path.cwd()) for each in sys.argv[1:]
-        ]
+        arguments = [as_inside(each, outside, Path.cwd()) for each in sys.argv[1:]]
     except Unusable as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -109,6 +109,8 @@ def test_a_file_reads_the_same_however_it_was_saved(read, content):
         ('instructions = "docs\\hw.md"', 1, "with / in place"),
         ("due = 2027-02-12", 1, "that is due = 2027-02-12T23:59:00"),
         ("due = 2027-02-12T17:00:00", 1, "that is due = 2027-02-12T17:00:00"),
+        ('due = "2027-02-12"', 1, "that is due = 2027-02-12T23:59:00"),
+        ("due = 0001-01-01T00:00:00+05:00", 1, "such as due"),
         ("due = 02/03/2027", 1, "Write a date as"),
         ('kit_url = "student.zip"', 1, "https://"),
     ],
@@ -171,6 +173,12 @@ def test_instructions_are_a_text_or_a_file_with_its_pictures(read, tmp_path):
     embedded = f"data:image/png;base64,{base64.b64encode(b'picture').decode()}"
     wanted = text.replace("\r", "").replace("a%20b.png", embedded)
     assert read_instructions(read(r"instructions = 'docs\hw.md'")) == wanted
-    assert read_instructions(read('instructions = "Work alone."')) == "Work alone."
+    for text in ("Work alone.", "Hand in exercises.zip", "请独立完成。", "https://example.org/hw2.html", "é" * 200):
+        assert read_instructions(read(f'instructions = "{text}"')) == text
+    with pytest.raises(Unusable, match=r"hw\.md, which is not there\.$"):  # hw.toml is not what was meant
+        read_instructions(read('instructions = "hw.md"'))
+    write(tmp_path, {"The task.pdf": ""})
+    with pytest.raises(Unusable, match="Save it as Markdown"):
+        read_instructions(read('instructions = "The task.pdf"'))
     with pytest.raises(Unusable, match=r"line 1: .* not there\. Did you mean HW\.md"):
         read_instructions(read('instructions = "docs/hw2.md"'))

@@ -85,6 +85,12 @@ def test_it_is_read_the_same_however_it_was_saved(saved, tmp_path):
     assert split(tmp_path, saved) == split(tmp_path, SOURCE)
 
 
+def test_an_import_among_the_hidden_tests_takes_no_constant_with_it(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nimport math\nassert halve(2) == math.e**0\n### END HIDDEN TESTS\n"
+    stub, _, checks = split(tmp_path, f"import math\n{TO_FILL_IN}{hidden}TAU = 2 * math.pi\n")
+    assert "TAU" in stub and "import math\n    assert student.halve(2)" in checks
+
+
 def test_a_notebook_is_read_too(tmp_path):
     whole = new_code_cell("def twice(n):\n    return n + n", metadata={"nbgrader": {"solution": True}})
     cells = [new_markdown_cell("Text"), new_code_cell(f"%load_ext x\n{TO_FILL_IN}"), whole]

@@ -7,7 +7,9 @@ import pytest
 
 from autograder.data.bank import Bank
 from autograder.errors import Unusable
-from autograder.proof import definitions, parse
+from autograder.judge import ExerciseId
+from autograder.kit.hints import has_hints
+from autograder.proof import Course, definitions, parse
 from rnnlab.assignment.outline import exercise_names, outline
 from rnnlab.authoring.source import CourseSource
 from rnnlab.authoring.starting import start_course
@@ -58,7 +60,7 @@ def release(course, lines=None, name="out"):
 
 def test_the_new_unit_is_small_and_runs_live(course):
     assert len(snapshot(course)) == 5 and sum(data.count(b"\n") for data in snapshot(course).values()) < 60
-    command = [sys.executable, "-m", "pytest", "grading_tests", "--submission", "solutions"]
+    command = [sys.executable, "-m", "pytest", "--assert=plain", "grading_tests", "--submission", "solutions"]
     assert "4 passed" in subprocess.run(command, cwd=course, capture_output=True, text=True).stdout
 
 
@@ -82,7 +84,7 @@ def test_an_exercise_is_replaced_and_what_was_written_for_the_built_in_one_goes(
     assert "FORGET = 2.0" in (kit / "exercises/cells.py").read_text()
     workbook = (kit / "cells.ipynb").read_text()
     assert "cells.lstm_bias" in workbook and "The usual start" not in workbook and "Many texts" in workbook
-    assert b"lstm_bias" not in (kit / "grading_tests/hints.zip").read_bytes()
+    assert not has_hints(ExerciseId("cells.lstm_bias"), kit) and has_hints(ExerciseId("cells.stack_weights"), kit)
 
 
 def test_an_error_names_the_line_of_the_instructors_own_file(course):
@@ -98,11 +100,30 @@ def test_a_name_that_the_built_in_checks_need_cannot_change_its_meaning(course):
         release(course, "cells = true")
 
 
-@pytest.mark.parametrize("name", ["cells.gru_step", "sequences.unroll", "sentiment.SentimentModel"])
-def test_a_copied_exercise_changes_nothing_until_it_is_edited(name, tmp_path):
-    start_course(tmp_path / "mine", name, None)
-    unit, function = name.split(".")
-    assert list(definitions(parse(tmp_path / f"mine/exercises/{unit}.py"))) == [function]
+def test_data_and_experiments_of_ones_own_leave_the_built_in_units_alone(course, tmp_path):
+    mine = {"exercises/data/embeddings.txt": "", "exercises/experiments/river_bank.py": "def main(): ...\n"}
+    source = CourseSource(write(course, mine), tmp_path / "both")
+    source.require_whole(["activations"])
+    assert source.default_units == "activations" and all((tmp_path / "both" / n).read_text() == mine[n] for n in mine)
+
+
+@pytest.mark.parametrize(("options", "points"), [("public=True, points=3", 4), ("3, True", 4), ("points=N", None)])
+def test_the_list_reads_a_checks_points_wherever_they_stand(course, options, points):
+    path = course / "grading_tests/hidden/test_activations.py"
+    path.write_text(path.read_text().replace("points=1", options, 1))
+    assert [each.points for each in outline(Course(course), "activations")] == [points]
+
+
+@pytest.mark.parametrize(
+    ("unit", "functions"),
+    [("cells", ["gru_step", "rnn_forward"]), ("sequences", ["unroll"]), ("sentiment", ["SentimentModel"])],
+)
+def test_copied_exercises_change_nothing_until_they_are_edited(unit, functions, tmp_path):
+    for function in functions:
+        start_course(tmp_path / "mine", f"{unit}.{function}", None)
+    with pytest.raises(Unusable, match="is there already"):
+        start_course(tmp_path / "mine", f"{unit}.{functions[0]}", None)
+    assert list(definitions(parse(tmp_path / f"mine/exercises/{unit}.py"))) == functions
     source, built_in = CourseSource(tmp_path / "mine", tmp_path / "both"), CourseSource(None, tmp_path).course
     source.require_whole([unit])
     names = exercise_names(built_in, unit)

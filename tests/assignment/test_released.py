@@ -6,11 +6,16 @@ import sys
 
 import pytest
 
+from autograder.errors import Unusable
 from autograder.judge import open_release
+from rnnlab.assignment.file import read_assignment
+from rnnlab.assignment.listing import list_command
 from rnnlab.assignment.terms import terms_of
 from rnnlab.releasing.release import make_release
+from tests.command.toy_course import released, toy_course
 from tests.support import edited, read_result, rnnlab, snapshot, solved, write
 
+RIGHT = solved(["padding", "parameters"])
 TITLE = "Homework <2>: *gates* & more"
 FILE = f"""title = "{TITLE}"
 instructions = "hw.md"
@@ -18,7 +23,7 @@ due = 2027-02-12T23:59:00-05:00
 questions = 1
 
 [exercises]
-"cells.lstm_bias" = 10
+"padding.coverage" = 10
 "parameters.model_parameters" = 2.5
 """
 
@@ -33,9 +38,9 @@ def folder(tmp_path_factory):
 
 def test_the_kit_has_the_choice_and_nothing_of_the_rest(folder):
     kit = {name: data for name, data in snapshot(folder / "hw/student").items() if not name.startswith("autograder")}
-    assert not [name for name, data in kit.items() if b"gru_step" in data or b"recurrent_parameters" in data]
+    assert not [name for name, data in kit.items() if b"pad_sequences" in data or b"recurrent_parameters" in data]
     assert (
-        b"Work alone, please." in kit["README.md"] and b"gates" in kit["README.md"] and b"gates" in kit["cells.ipynb"]
+        b"Work alone, please." in kit["README.md"] and b"gates" in kit["README.md"] and b"gates" in kit["padding.ipynb"]
     )
     cells = [cell["metadata"].get("nbgrader", {}) for cell in json.loads(kit["parameters.ipynb"])["cells"]]
     assert {each["grade_id"]: each["points"] for each in cells if "points" in each} == {
@@ -44,15 +49,13 @@ def test_the_kit_has_the_choice_and_nothing_of_the_rest(folder):
 
 
 def test_the_solved_kit_passes(folder, tmp_path):
-    write(write(tmp_path, snapshot(folder / "hw/student")) / "exercises", solved())
+    write(write(tmp_path, snapshot(folder / "hw/student")) / "exercises", RIGHT)
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
     assert "12.5 of 12.5 points" in done.stdout and done.returncode == 0
 
 
 def test_points_are_corrected_after_the_deadline(folder, tmp_path):
-    wrong = edited(
-        solved(), "parameters.model_parameters", first="if cell not in ('rnn', 'gru', 'lstm'):\n    return 0"
-    )
+    wrong = edited(RIGHT, "parameters.model_parameters", first="if cell not in ('rnn', 'gru', 'lstm'):\n    return 0")
     write(tmp_path / "class/ada", wrong)
     rnnlab("grade", folder / "hw", tmp_path / "class", "--out", tmp_path / "out")
     before = read_result(tmp_path / "out", "ada")
@@ -60,14 +63,20 @@ def test_points_are_corrected_after_the_deadline(folder, tmp_path):
     assert "Homework &lt;2&gt;: *gates* &amp; more" in (tmp_path / "out/feedback/ada.html").read_text()
     write(tmp_path, {"hw.toml": FILE.replace("2.5", "5"), "hw.md": "Corrected."})
     make_release(tmp_path / "again", None, None, None, folder / "hw", assignment=tmp_path / "hw.toml")
-    make_release(tmp_path / "carried", None, None, None, tmp_path / "again")
-    carried = open_release(tmp_path / "carried")
-    assert (terms_of(carried).title, terms_of(carried).instructions) == (TITLE, "Corrected.")
-    assert carried.id == open_release(tmp_path / "again").id
-    rnnlab("grade", tmp_path / "carried", tmp_path / "class", "--out", tmp_path / "out")
+    rnnlab("grade", tmp_path / "again", tmp_path / "class", "--out", tmp_path / "out")
     after = read_result(tmp_path / "out", "ada")
     assert 10 < before["score"] < 12.5 and (after["max_score"], after["attention"]) == (15, [])
     assert after["score"] - 10 == pytest.approx(2 * (before["score"] - 10), abs=0.03)
+
+
+def test_a_correction_without_the_file_keeps_the_terms(tmp_path):
+    write(tmp_path, {"hw.toml": FILE.partition("[exercises]")[0], "hw.md": "Work alone."})
+    released(course := toy_course(tmp_path / "course"), tmp_path / "first", assignment=tmp_path / "hw.toml")
+    (tmp_path / "hw.md").unlink()
+    released(course, tmp_path / "again", None, tmp_path / "first")
+    again = open_release(tmp_path / "again")
+    assert (terms_of(again).title, terms_of(again).instructions) == (TITLE, "Work alone.")
+    assert again.id == open_release(tmp_path / "first").id
 
 
 def test_nbgrader_gets_the_due_date(folder, tmp_path):
@@ -79,14 +88,17 @@ def test_nbgrader_gets_the_due_date(folder, tmp_path):
 
 
 def test_the_list_shows_all_and_writes_a_file_that_is_the_core(tmp_path):
-    from rnnlab.assignment.file import read_assignment
-
     listed = " ".join(rnnlab("list").stdout.split())
     assert "lstm_step 8 Return (h', c')" in listed and "LSTM. Builds on sigmoid." in listed and "sequence-3" in listed
-    rnnlab("list", "--write", tmp_path / "hw.toml")
+    list_command(None, None, tmp_path / "hw.toml", None)
     points = read_assignment(tmp_path / "hw.toml").exercises
     assert (len(points), sum(points.values())) == (30, 100)
+
+
+def test_a_wrong_call_writes_nothing(tmp_path):
     write(tmp_path, {"hw.toml": "titel = 'mine'"})
-    assert "there already" in rnnlab("list", "--write", tmp_path / "hw.toml", status=2).stderr
-    assert "`title`" in rnnlab("release", tmp_path / "out", "--assignment", tmp_path / "hw.toml", status=2).stderr
+    with pytest.raises(Unusable, match="there already"):
+        list_command(None, None, tmp_path / "hw.toml", None)
+    with pytest.raises(Unusable, match="`title`"):
+        make_release(tmp_path / "out", None, None, None, None, assignment=tmp_path / "hw.toml")
     assert snapshot(tmp_path) == {"hw.toml": b"titel = 'mine'"} and not (tmp_path / "out").exists()

@@ -96,15 +96,12 @@ def test_each_call_shown_is_true_and_each_snippet_fails_on_wrong_code_alone(rele
     assert faults(release, list(answers.values()), kits_own=True) == []
 
 
-def test_the_kit_runs_a_shared_check_and_knows_a_stub_that_comes_with_its_init(release, tmp_path):
-    said = in_the_kit(release, tmp_path, {"layers.py": changed(WRONG["keeps p"][0])["layers.py"]}).stdout
-    assert "== approx(0.2, abs=0.06)` must hold" in " ".join(said.split())
-    assert "NotImplementedError" not in said
-
-
-def test_the_kit_minds_a_replaced_array_where_the_hidden_check_does(release, tmp_path):
-    said = in_the_kit(release, tmp_path, changed(WRONG["replaces"][0])).stdout
-    assert "✗ sgd_step" in said and "a new object at `params[0]`" in " ".join(said.split())
+def test_the_kit_runs_a_shared_check_and_minds_a_replaced_array_as_the_hidden_check_does(release, tmp_path):
+    wrong = changed(WRONG["keeps p"][0], WRONG["replaces"][0])["layers.py"]
+    said = " ".join(in_the_kit(release, tmp_path, {"layers.py": wrong}).stdout.split())
+    assert "== approx(0.2, abs=0.06)` must hold" in said
+    assert "✗ sgd_step" in said and "a new object at `params[0]`" in said
+    assert "NotImplementedError" not in said  # though a stub in habits.py comes with its __init__
 
 
 def test_the_kit_holds_what_the_units_name_and_no_hidden_check(release):

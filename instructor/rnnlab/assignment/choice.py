@@ -1,6 +1,5 @@
 """Works out which exercises an assignment file sets."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from autograder.errors import Unusable
@@ -23,59 +22,59 @@ class Choice:
 
 def choose(course: Course, file: AssignmentFile, wanted: str | None, default: str | None) -> Choice:
     """`wanted` are the units of the command line. With neither those nor a choice in the file, `default` holds."""
-    entries = {_spelled(course, file, typed): value for typed, value in file.exercises.items()}
-    if clash := next((name for name in _GROUPS if not isinstance(entries.get(name, True), bool)), None):
-        raise file.fault(clash, f"{clash} is true or false. To set the sum of the points, use `total`.")
-    named = [name.partition(".")[0] for name, value in entries.items() if value]
+    lines = _lines_by_name(course, file)
+    for group in _GROUPS:
+        if not isinstance(lines.get(group, True), bool):
+            raise file.fault(group, f"{group} is true or false. To set the sum of the points, use `total`.")
+    named = [name.partition(".")[0] for name, value in lines.items() if value]
     if named and wanted:
         raise Unusable(f"{file.path} chooses the exercises, so --units cannot. Edit a copy, and give --assignment.")
-    in_core = {unit.name for unit in course.units() if unit.core}
-    units, withheld, remarks = [], [], list[str]()
-    for unit in choose_units(course, ",".join(named) or wanted or default, remarks):
-        by_group = entries.get("core") if unit in in_core and "core" in entries else entries.get("all", not named)
-        whole = entries.get(unit, by_group)
-        if whole and not any(name.startswith(f"{unit}.") for name in entries):
-            units.append(unit)
-            continue
-        is_set = {name: entries.get(name, whole) for name in exercise_names(course, unit)}
-        if any(is_set.values()):
-            units.append(unit)
-            withheld += [name for name in is_set if not is_set[name]]
-    if not units:
+    core = {unit.name for unit in course.units() if unit.core}
+    choice = Choice([], [], {name: value for name, value in lines.items() if not isinstance(value, bool)}, [])
+    for unit in choose_units(course, ",".join(named) or wanted or default, choice.remarks):
+        by_group = lines["core"] if unit in core and "core" in lines else lines.get("all", not named)
+        whole = lines.get(unit, by_group)
+        names = exercise_names(course, unit)
+        withheld = [name for name in names if not lines.get(name, whole)]
+        if withheld != names or (whole and not names):  # the proof says what a unit without exercises lacks
+            choice.units.append(unit)
+            choice.withheld += withheld
+    if not choice.units:
         raise file.fault("exercises", "this leaves no exercise. Set a unit or an exercise to true.")
-    return Choice(
-        units, withheld, {name: value for name, value in entries.items() if not isinstance(value, bool)}, remarks
-    )
+    return choice
 
 
-def _spelled(course: Course, file: AssignmentFile, typed: str) -> str:
-    """The course's own spelling of a name."""
+def _lines_by_name(course: Course, file: AssignmentFile) -> dict[str, bool | float]:
+    """The lines under [exercises], by the course's own spelling of their names."""
     units = [unit.name for unit in course.units()]
+    spoken_of = {typed.lower().partition(".")[0] for typed in file.exercises if "." in typed}
     names = [*_GROUPS, *units]
-    if "." in typed and (unit := {each.lower(): each for each in units}.get(typed.lower().partition(".")[0])):
-        names += exercise_names(course, choose_units(course, unit)[0])  # which refuses an unfinished one
-    if found := [name for name in names if name == typed] or [name for name in names if name.lower() == typed.lower()]:
-        return found[0]
-    raise file.fault(
-        typed, f"the course has no {'exercise' if '.' in typed else 'unit'} `{typed[:80]}`. " + _instead(course, typed)
-    )
+    for unit in (unit for unit in units if unit.lower() in spoken_of):
+        if fault := course.fault(unit):
+            raise Unusable(fault)
+        names += exercise_names(course, unit)
+    spelling = {name.lower(): name for name in names} | {name: name for name in names}
+    lines = {}
+    for typed, value in file.exercises.items():
+        if not (name := spelling.get(typed) or spelling.get(typed.lower())):
+            kind = "exercise" if "." in typed else "unit"
+            raise file.fault(typed, f"the course has no {kind} `{typed[:80]}`. {_advice(course, units, typed)}")
+        lines[name] = value
+    return lines
 
 
-def _instead(course: Course, typed: str) -> str:
-    units, exercises = [unit.name for unit in course.units()], []
-    for unit in units:
-        with suppress(Unusable):  # an unfinished unit has nothing to suggest
-            exercises += exercise_names(course, unit)
+def _advice(course: Course, units: list[str], typed: str) -> str:
     if typed.lower() in ("total", "questions"):
         return "Move this line above [exercises]."
-    by_function: dict[str, str] = {name.function: name for name in exercises}
-    meant = by_function.get(typed.rpartition(".")[2])
-    if "." in typed and not meant and not nearest(typed.partition(".")[0], units):
-        return "If it is your own, give --course."
-    meant = meant or nearest(typed, exercises if "." in typed else [*units, *by_function])
-    meant = by_function.get(meant, meant) if meant and meant not in units else meant
+    exercises = [name for unit in units if not course.fault(unit) for name in exercise_names(course, unit)]
+    by_function = {name.function: name for name in exercises}
+    meant: str | None
+    if not (meant := by_function.get(typed.rpartition(".")[2])):
+        if "." not in typed:
+            meant = nearest(typed, [*units, *by_function])
+            meant = by_function[meant] if meant and meant not in units else meant
+        elif nearest(typed.partition(".")[0], units):
+            meant = nearest(typed, exercises)
     return (
-        f'Did you mean "{meant}"?'
-        if meant
-        else "`rnnlab list` shows what there is. For a unit of your own, give --course."
+        f'Did you mean "{meant}"?' if meant else "`rnnlab list` shows what there is. If it is your own, give --course."
     )

@@ -1,7 +1,6 @@
 """Reads an assignment file. Each fault names its line, and the nearest thing that would be right."""
 
 import json
-import math
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -15,6 +14,7 @@ import msgspec
 from autograder.errors import Unusable
 from autograder.proof import nearest
 from rnnlab.assignment.terms import LateRule, Terms
+from rnnlab.files import read_text
 
 STORED = "assignment.toml"  # in the private half, for --cases-from
 READY = Path(__file__).with_name("ready")
@@ -23,7 +23,8 @@ MOST_POINTS = 100_000
 
 _KEYS = ("title", "course", "instructions", "due", "total", "questions", "kit_url", "exercises", "late")
 _SYNONYMS = {"name": "title", "deadline": "due", "points": "total", "units": "exercises", "penalty": "late"}
-_HABITS = {
+# For a line that is not TOML: the first pattern that is found in it gives the advice.
+_SYNTAX_ADVICE = {
     "[“”‘’„]": "Use straight quotes.",
     r'"[^"]*\\': "Write a path with / in place of \\.",
     r"=\s*\d+,\d": "Write a decimal point, as in 7.5.",
@@ -45,6 +46,7 @@ class AssignmentFile:
     exercises: dict[str, bool | float] = field(default_factory=dict)  # by a unit's or an exercise's name, as typed
 
     def fault(self, key: str, cause: str) -> Unusable:
+        """The error to raise, with the line on which this key stands."""
         found = re.search(rf"""(?im)^[ \t]*(?:\[\s*)?(?:[\w"']+\.)*["']?{re.escape(key)}["']?\s*[=\]]""", self.text)
         if not found and "." in key:
             return self.fault(key.partition(".")[2], cause)
@@ -68,19 +70,14 @@ def find_assignment(named: Path) -> Path:
     raise Unusable(f"There is no assignment file {named}. {advice}")
 
 
-def read_text(path: Path) -> str:
+def read_small_text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise Unusable(f"{path} is larger than 1 MB, which is too large for a text of an assignment.")
-    data = path.read_bytes()
-    try:
-        return "\n".join(data.decode(json.detect_encoding(data)).splitlines()) + "\n"  # Notepad also saves UTF-16
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unusable(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    return read_text(path, path)
 
 
 def read_assignment(path: Path) -> AssignmentFile:
-    file = AssignmentFile(path, read_text(path))
+    file = AssignmentFile(path, read_small_text(path))
     values = _known(file, _parsed(file), _KEYS, "")
     texts = {key: _text(file, key, values.get(key, "")) for key in ("title", "course", "instructions", "kit_url")}
     texts |= {key: " ".join(texts[key].split()) for key in ("title", "course")}
@@ -90,29 +87,35 @@ def read_assignment(path: Path) -> AssignmentFile:
     due, late = _due(file, values.get("due")), _late(file, values.get("late"))
     file.terms = Terms(due=due, late=late, total=total, questions=[], **texts)
     file.question_points = _number(file, "questions", values.get("questions") or 0, 0, MOST_POINTS)
-    for name, value in _flat(_table(file, "exercises", values.get("exercises", {}), '"cells.lstm_step" = 10')):
-        if name.lower() in _KEYS and name.lower() != "exercises" and not isinstance(value, (bool, int, float)):
-            raise file.fault(name, f"{name} is no exercise. Move this line above [exercises].")
-        if name.lower() in map(str.lower, file.exercises):
-            raise file.fault(name, f"{name} is named twice.")
-        other = ", true for its usual points, or false to leave it out"
-        file.exercises[name] = (
-            value if isinstance(value, bool) else _number(file, name, value, 0.01, MOST_POINTS, other)
-        )
+    file.exercises = _exercises(file, values.get("exercises", {}))
     return file
 
 
+def _exercises(file: AssignmentFile, table: object) -> dict[str, bool | float]:
+    lines, seen = dict[str, bool | float](), set()
+    or_else = ", true for its usual points, or false to leave it out"
+    for name, value in _flat(_table(file, "exercises", table, '"cells.lstm_step" = 10')):
+        if name.lower() in _KEYS and not isinstance(value, (int, float)):
+            raise file.fault(name, f"{name} is no exercise. Move this line above [exercises].")
+        if name.lower() in seen:
+            raise file.fault(name, f"{name} is named twice.")
+        seen.add(name.lower())
+        lines[name] = value if isinstance(value, bool) else _number(file, name, value, 0.01, MOST_POINTS, or_else)
+    return lines
+
+
 def _parsed(file: AssignmentFile) -> dict[str, Any]:
+    text = re.sub(r"(?m)^\xa0+|\xa0(?==)|(?<==)\xa0", " ", file.text)  # no-break spaces, as pasted from a web page
     try:
-        return msgspec.toml.decode(re.sub(r"(?m)^\xa0+|\xa0(?==)|(?<==)\xa0", " ", file.text))
+        return msgspec.toml.decode(text)
     except RecursionError:
         raise Unusable(f"{file.path} is nested too deeply. An assignment file has only tables of keys.") from None
     except ValueError as error:
         cause, _, place = str(error).rpartition(" (at ")
-        lines = file.text.splitlines()
+        lines = file.text.removesuffix("\n").split("\n")
         number = int(found[0]) if (found := re.search(r"\d+", place)) else len(lines)
         line = "".join(lines[number - 1 : number])
-        advice = next((advice for habit, advice in _HABITS.items() if re.search(habit, line[:500])), "")
+        advice = next((advice for pattern, advice in _SYNTAX_ADVICE.items() if re.search(pattern, line[:500])), "")
         if cause.startswith("Cannot") and "." not in line.partition("=")[0]:
             advice = "It is set twice."
         cause = f"`{line.strip()[:80]}` cannot be read ({(cause or place).lower()[:80]}). {advice}"
@@ -125,12 +128,12 @@ def _known(file: AssignmentFile, table: dict[str, Any], keys: Collection[str], w
         if (key := typed.lower().replace("-", "_")) in values:
             raise file.fault(typed, f"{key} is set twice.")
         if key not in keys:
-            raise file.fault(typed, f"there is no key `{typed[:60]}`{where}. {_instead(key, value, keys)}")
+            raise file.fault(typed, f"there is no key `{typed[:60]}`{where}. {_key_advice(key, value, keys)}")
         values[key] = value
     return values
 
 
-def _instead(key: str, value: object, keys: Collection[str]) -> str:
+def _key_advice(key: str, value: object, keys: Collection[str]) -> str:
     if key in _KEYS:
         return "Move this line above the first [table]."
     if key in LateRule.__struct_fields__:
@@ -163,33 +166,35 @@ def _text(file: AssignmentFile, key: str, value: object) -> str:
     return value.strip()
 
 
-def _number(file: AssignmentFile, key: str, value: object, least: float, most: float, other: str = "") -> float:
+def _number(file: AssignmentFile, key: str, value: object, least: float, most: float, or_else: str = "") -> float:
     if isinstance(value, (int, float)) and not isinstance(value, bool) and least <= value <= most:
         return float(value)
     advice = ""
     if isinstance(value, str):
         with suppress(ValueError):
-            if math.isfinite(meant := float(value.replace(",", ".").rstrip("% "))) and least <= meant <= most:
+            if least <= (meant := float(value.replace(",", ".").rstrip("% "))) <= most:
                 advice = f" Write {meant:g}, without quotes."
     given = json.dumps(value, default=str, ensure_ascii=False)[:40]
-    raise file.fault(key, f"{key} cannot be {given}. It takes a number from {least:g} to {most:,g}{other}.{advice}")
+    raise file.fault(key, f"{key} cannot be {given}. It takes a number from {least:g} to {most:,g}{or_else}.{advice}")
 
 
 def _due(file: AssignmentFile, value: object) -> datetime | None:
+    if value is None:
+        return None
     if isinstance(value, str):
-        for kind in (date, datetime):
-            with suppress(ValueError, TypeError):
-                value = kind.fromisoformat(value.strip().replace("Z", "+00:00") if isinstance(value, str) else "")
-    if value is None or (isinstance(value, datetime) and value.tzinfo):
-        return value
+        with suppress(ValueError):
+            value = (datetime if ":" in value else date).fromisoformat(value.strip().replace("Z", "+00:00"))
     if not isinstance(value, date) or not 1970 < value.year < 9999:
         raise file.fault("due", "due is a date and a time with its zone, such as due = 2027-02-12T23:59:00-05:00.")
-    local = (value if isinstance(value, datetime) else datetime.combine(value, time(23, 59))).astimezone()
-    raise file.fault(
-        "due",
-        "due needs a time and its offset from UTC, or the deadline would depend on the machine. In this machine's "
-        f"time zone, that is due = {local.isoformat()}.",
-    )
+    due = value if isinstance(value, datetime) else datetime.combine(value, time(23, 59))
+    if not due.tzinfo:  # a container's or a server's zone is often not the class's
+        local = due.astimezone()
+        raise file.fault(
+            "due",
+            "due needs a time and its offset from UTC, or the deadline would depend on the machine. "
+            f"If your class is in this machine's time zone, {local.tzname()}, that is due = {local.isoformat()}.",
+        )
+    return due
 
 
 def _late(file: AssignmentFile, value: object) -> LateRule | None:

@@ -26,7 +26,7 @@ _HEAD = """\
 title = "Homework 1"
 # course = "Deep learning"
 # instructions = "instructions.md"   # shown at the top of the kit's README and of the notebook
-# due = {due}
+# due = {due}    # ends with its offset from UTC
 # total = 100                        # scales all points to this sum
 # questions = 2                      # points for each written question; without it, they are not counted
 
@@ -71,11 +71,11 @@ def _print_units(course: Course, units: list[str]) -> None:
     for unit in units:
         exercises = outline(course, unit)
         console.print(harmless(_about(course, unit, exercises)), style="bold")
-        width = max(26, *(len(each.name.function) for each in exercises), 0)
+        width = max([26, *(len(each.name.function) for each in exercises)])
         table = Table.grid(Column(width=width + 2), Column(justify="right", width=4), Column(), padding=(0, 2))
         for each in exercises:
             line = Text(harmless(each.summary))
-            line.append(f" Builds on {', '.join(each.builds_on)}." if each.builds_on else "", "dim")
+            line.append(_builds_on(each), "dim")
             table.add_row(Text(f"  {each.name.function}"), "?" if each.points is None else f"{each.points:g}", line)
         console.print(table)
         say("")
@@ -90,11 +90,16 @@ def _print_ready() -> None:
 
 
 def _about(course: Course, unit: str, exercises: list[Outlined]) -> str:
-    facts = [f"{total([each.points or 0 for each in exercises]):g} points"] * all(each.points for each in exercises)
-    facts += [f"about {minutes} minutes"] if (minutes := minutes_of(course, unit)) else []
-    facts += ["core"] * any(each.core and each.name == unit for each in course.units())
+    facts = []
+    if all(each.points for each in exercises):
+        facts.append(f"{total([each.points or 0 for each in exercises]):g} points")
+    if minutes := minutes_of(course, unit):
+        facts.append(f"about {minutes} minutes")
+    if any(each.core and each.name == unit for each in course.units()):
+        facts.append("core")
     facts += [f"needs {library}" for library in course.libraries(unit) if library != "numpy"]
-    return f"{unit} ({', '.join(facts)})  {unit_summary(course, unit)}".replace(" ()", "", not facts).strip()
+    heading = f"{unit} ({', '.join(facts)})" if facts else unit
+    return f"{heading}  {unit_summary(course, unit)}".strip()
 
 
 def _starter(course: Course, units: list[str], chosen: list[str]) -> Iterator[str]:
@@ -105,8 +110,11 @@ def _starter(course: Course, units: list[str], chosen: list[str]) -> Iterator[st
         for each in exercises:
             points = "true" if each.points is None else f"{each.points:g}"
             entry = f'{"# " * (unit not in chosen)}"{each.name}" = {points}'
-            builds_on = f" Builds on {', '.join(each.builds_on)}." if each.builds_on else ""
-            yield f"{entry:<46}  # {_comment(each.summary, 110)}{builds_on}".rstrip(" #") + "\n"
+            yield f"{entry:<46}  # {_comment(each.summary, 110)}{_builds_on(each)}".rstrip(" #") + "\n"
+
+
+def _builds_on(exercise: Outlined) -> str:
+    return f" Builds on {', '.join(exercise.builds_on)}." if exercise.builds_on else ""
 
 
 def _comment(text: str, width: int) -> str:

@@ -10,7 +10,7 @@ from rnnlab.statements import TopLevel, needed_by, statements
 
 class Outlined(NamedTuple):
     name: ExerciseId
-    points: float | None  # unless its checks work them out as they are imported
+    points: float | None  # None if a check computes its points
     summary: str
     builds_on: list[str]  # the exercises that its reference calls
 
@@ -44,8 +44,12 @@ def _summary(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> str:
 
 
 def usual_points(checks: list[TopLevel], name: ExerciseId) -> float | None:
-    calls = [each.declaration for each in checks if each.declaration and each.checks == name]
-    given = [[*call.args[1:], *(keyword.value for keyword in call.keywords)] for call in calls]
-    numbers = [each[0].value for each in given if each and isinstance(each[0], ast.Constant)]
-    is_plain = numbers and len(numbers) == len(calls) and all(isinstance(each, (int, float)) for each in numbers)
-    return total(numbers) if is_plain else None  # type: ignore[arg-type]
+    """The sum over its checks, if each states its points as a plain number."""
+    points = []
+    for call in (each.declaration for each in checks if each.declaration and each.checks == name):
+        match [*call.args[1:], *(keyword.value for keyword in call.keywords if keyword.arg == "points")]:
+            case [ast.Constant(int(number) | float(number)), *_]:
+                points.append(number)
+            case _:
+                return None
+    return total(points) if points else None

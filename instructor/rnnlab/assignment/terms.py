@@ -19,7 +19,7 @@ class Question(msgspec.Struct, frozen=True):
     id: ExerciseId  # such as cells.question_1
     prompt: str
     model_answer: str
-    points: float = 0.0  # unless the assignment file counts the questions
+    points: float = 0.0  # 0 if the assignment file does not count the questions
 
 
 class Terms(msgspec.Struct, frozen=True):

@@ -3,7 +3,7 @@
 import ast
 import copy
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rnnlab.statements import TopLevel, needed_by
 
@@ -26,52 +26,58 @@ _UNFINISHED = 'raise NotImplementedError("choose the cases above, and delete thi
 def first_checks(
     unit: str,
     exercises: Sequence[ast.FunctionDef | ast.ClassDef],
-    tests: list[ast.stmt],
-    given: list[ast.stmt],
+    tests: list[TopLevel],
+    definitions: list[TopLevel],
     remarks: list[str],
 ) -> str:
-    names, checks, used = {each.name for each in exercises}, [], list[TopLevel]()
-    steps = [TopLevel(ast.unparse(step), step) for node in tests for step in _unwrapped(node)]
+    """The text of the hidden checks. `definitions` are the rest of the source, which its `tests` may use."""
+    steps = [step for each in tests for step in _unwrapped(each)]
+    steps_of = _steps_by_exercise(steps, {each.name for each in exercises})
+    checks = []
     for exercise in exercises:
-        if body := _asserts_of(exercise.name, steps, names):
-            used += body
-            lines = "\n".join(ast.unparse(_AsStudents(exercise.name).visit(copy.deepcopy(each.node))) for each in body)
-            checks.append(_check(unit, exercise.name, "", "student", "gives the right results", lines))
+        if own := steps_of[exercise.name]:
+            nodes = (_ThroughStudent(exercise.name).visit(copy.deepcopy(each.node)) for each in steps if each in own)
+            checks.append(_check(unit, exercise.name, "\n".join(map(ast.unparse, nodes))))
         else:
             remarks.append(f"The check of {exercise.name} is yours to fill in. Until then, `release` stops at it.")
             checks.append(_to_fill_in(unit, exercise))
+    used = set().union(*steps_of.values())
     if unused := [each for each in steps if each not in used and _asserts(each)]:
         remarks.append(f"{len(unused)} of the file's asserts do not call exactly one exercise, and were left out.")
-    helpers = [TopLevel(ast.unparse(node), node) for node in given if getattr(node, "name", "") not in names]
-    needed = needed_by(used, helpers)
-    imports = "".join(f"{each.text}\n" for each in needed if each.is_import)
-    arrays = "from grading_tests.strategies import floats, generators\n" * any(_ARRAYS in each for each in checks)
-    head = _HEAD if any("@given" in each for each in checks) else "from autograder.api import check\n"
-    return "\n\n".join([imports + head + arrays, *(f"{each.text}\n" for each in needed if not each.is_import), *checks])
+    needed = needed_by(used, [each for each in definitions if each.node not in exercises])
+    head = "".join(f"{each.text}\n" for each in needed if each.is_import)
+    head += _HEAD if any("@given" in each for each in checks) else "from autograder.api import check\n"
+    if any(_ARRAYS in each for each in checks):
+        head += "from grading_tests.strategies import floats, generators\n"
+    return "\n\n".join([head, *(f"{each.text}\n" for each in needed if not each.is_import), *checks])
 
 
-def _unwrapped(node: ast.stmt) -> Iterator[ast.stmt]:
-    is_main = isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)
-    is_test = isinstance(node, ast.FunctionDef) and node.name.startswith("test") and not node.args.args
-    yield from node.body if is_main or is_test else [node]  # type: ignore[attr-defined]
+def _unwrapped(test: TopLevel) -> list[TopLevel]:
+    """The statements in `if __name__ == "__main__":` or in a test function stand for themselves."""
+    node = test.node
+    if (isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)) or (
+        isinstance(node, ast.FunctionDef) and node.name.startswith("test") and not node.args.args
+    ):
+        return [TopLevel(ast.unparse(step), step) for step in node.body]
+    return [test]
 
 
 def _asserts(step: TopLevel) -> bool:
     return not isinstance(step.node, (ast.FunctionDef, ast.Import, ast.ImportFrom)) and "assert" in step.text
 
 
-def _asserts_of(name: str, steps: list[TopLevel], exercises: set[str]) -> list[TopLevel]:
-    """With the steps that lead up to them."""
-    chosen: set[TopLevel] = set()
+def _steps_by_exercise(steps: list[TopLevel], exercises: set[str]) -> dict[str, set[TopLevel]]:
+    """The asserts that call this exercise and no other, with the steps that lead up to them."""
+    found: dict[str, set[TopLevel]] = {name: set() for name in exercises}
     for position in (index for index, step in enumerate(steps) if _asserts(step)):
-        path, wanted = [steps[position]], set(steps[position].uses)
+        path, wanted = [steps[position]], steps[position].uses
         for step in reversed(steps[:position]):
-            if wanted & step.names or (wanted & step.uses - exercises and _may_change(step)):
+            if wanted & step.names or ((wanted & step.uses) - exercises and _may_change(step)):
                 path.append(step)
-                wanted = wanted - step.names | step.uses
-        if wanted & exercises == {name}:
-            chosen.update(path)
-    return [step for step in steps if step in chosen]
+                wanted = (wanted - step.names) | step.uses
+        if len(called := wanted & exercises) == 1:
+            found[called.pop()].update(path)
+    return found
 
 
 def _may_change(step: TopLevel) -> bool:
@@ -82,7 +88,9 @@ def _may_change(step: TopLevel) -> bool:
     return False
 
 
-class _AsStudents(ast.NodeTransformer):
+class _ThroughStudent(ast.NodeTransformer):
+    """Turns `name` into `student.name`."""
+
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -94,14 +102,17 @@ def _to_fill_in(unit: str, exercise: ast.FunctionDef | ast.ClassDef) -> str:
     if isinstance(exercise, ast.ClassDef) or not exercise.args.args:
         body = f"# Call student.{exercise.name}(...), and assert something of what it does.\n"
         body += _UNFINISHED.replace("choose the cases above", "write the check here")
-        return _check(unit, exercise.name, "", "student", "does what its docstring says", body)
+        return _check(unit, exercise.name, body, title="does what its docstring says")
     kinds = {each.arg: ast.unparse(each.annotation) if each.annotation else "" for each in exercise.args.args}
     strategies = "".join(f"    {name}={_STRATEGIES.get(kind, _ARRAYS)},\n" for name, kind in kinds.items())
     above = f"@given(  # These are guesses. Make them draw what the docstring allows.\n{strategies})\n"
     body = f"{_UNFINISHED}\nassert_agrees(student.{exercise.name}, {', '.join(kinds)})"
-    return _check(unit, exercise.name, above, ", ".join(["student", *kinds]), "gives the right results", body)
+    return _check(unit, exercise.name, body, above, list(kinds))
 
 
-def _check(unit: str, name: str, above: str, parameters: str, title: str, body: str) -> str:
+def _check(
+    unit: str, name: str, body: str, above: str = "", drawn: Sequence[str] = (), title: str = "gives the right results"
+) -> str:
+    parameters = ", ".join(["student", *drawn])
     head = f'@check("{unit}.{name}", points=1)\n{above}def test_{name}({parameters}):\n    """{title}"""\n'
     return f"{head}{textwrap.indent(body, '    ')}\n"

@@ -10,20 +10,21 @@ from rnnlab.statements import TopLevel
 
 def join(below: list[TopLevel], own: list[TopLevel], own_path: Path, replaceable: Set[str]) -> list[TopLevel]:
     """A definition of a `replaceable` name takes the place of the built-in one. No other name may mean two things."""
-    joined, waiting = list(below), list[TopLevel]()
+    joined, waiting = list(below), list[TopLevel]()  # helpers wait, and go in above the next replacement or at the end
+    built_in = {ast.dump(each.node) for each in below}
     for each in own:
-        rivals = [other for other in joined if other.names & each.names]
-        taken = {name for other in rivals for name in other.names}
-        if each.names & replaceable and rivals and not each.is_import:
-            position = joined.index(rivals[0])
+        namesakes = [other for other in joined if other.names & each.names]
+        taken = {name for other in namesakes for name in other.names}
+        if each.names & replaceable and namesakes and not each.is_import:
+            position = joined.index(namesakes[0])
             joined[position : position + 1], waiting = _spaced([*waiting, each]), []
-        elif each.is_import and all(_agree(each, other) for other in rivals):
+        elif each.is_import and all(_same_import(each, other) for other in namesakes):
             if each.names - taken:
                 last = max((index for index, other in enumerate(joined) if other.is_import), default=-1)
                 joined.insert(0 if is_future(each) else last + 1, TopLevel(each.text.lstrip("\n"), each.node))
-        elif any(ast.dump(other.node) == ast.dump(each.node) for other in below):
+        elif ast.dump(each.node) in built_in:
             continue
-        elif rivals:
+        elif namesakes:
             raise Unusable(
                 f"{own_path}, line {each.node.lineno}: the built-in file of this name has another "
                 f"`{min(each.names & taken)}`, which its own exercises need. Rename yours."
@@ -37,21 +38,19 @@ def is_future(statement: TopLevel) -> bool:
     return isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
 
 
-def _agree(one: TopLevel, other: TopLevel) -> bool:
-    """Whether both are imports, and each name that they share stands for the same thing."""
+def _same_import(one: TopLevel, other: TopLevel) -> bool:
+    """Whether each name that the two share stands for the same thing."""
+    mine, theirs = _imported(one.node), _imported(other.node)
+    return all(mine[name] == theirs.get(name) for name in one.names & other.names)
 
-    def sources(node: ast.stmt) -> dict[str, str]:
-        module = getattr(node, "module", None)
-        return {
-            alias.asname or alias.name.partition(".")[0]: ".".join(
-                filter(None, [module, alias.name if alias.asname or module else alias.name.partition(".")[0]])
-            )
-            for alias in getattr(node, "names", [])
-        }
 
-    return other.is_import and all(
-        sources(one.node)[name] == sources(other.node)[name] for name in one.names & other.names
-    )
+def _imported(node: ast.stmt) -> dict[str, str]:
+    """For each name that an import binds, the full name of what it stands for."""
+    if isinstance(node, ast.ImportFrom):
+        return {each.asname or each.name: f"{node.module}.{each.name}" for each in node.names}
+    aliases = node.names if isinstance(node, ast.Import) else []
+    packages = [each.name.partition(".")[0] for each in aliases if not each.asname]
+    return {name: name for name in packages} | {each.asname: each.name for each in aliases if each.asname}
 
 
 def _spaced(parts: list[TopLevel]) -> list[TopLevel]:

@@ -1,7 +1,8 @@
 """Lays an instructor's files over the built-in course.
 
 A module that both have becomes one. The instructor's version of an exercise takes the place of the built-in one, and
-whatever was written for the built-in one alone goes with it.
+whatever was written for the built-in one alone goes with it. For that, the built-in mistakes and the workbook get
+another name for the exercise, and that name is withheld, like an exercise that an assignment does not set.
 """
 
 import ast
@@ -16,29 +17,32 @@ from rnnlab.assignment.outline import exercise_names
 from rnnlab.authoring.joining import is_future, join
 from rnnlab.built_in import BUILT_IN
 from rnnlab.releasing.choosing import course_files
+from rnnlab.releasing.hints import hints_markdown, read_hints
 from rnnlab.statements import TopLevel, module_bytes, statements, without
 
 _BUILT_IN = Course(BUILT_IN)
-_FORMER = "_as_built_in"  # ends the name under which a replaced exercise is withheld
+_FORMER = "_as_built_in"  # ends that other name
+_NAMES_EXERCISES = re.compile(r"(?m)^(?:check\(|%%needs|<!-- *needs).*")  # such lines of a workbook
+_EXPERIMENTS = "exercises/experiments/"  # scripts, which an instructor's own replace whole
 
 
 class Layering:
     def __init__(self, own: Course) -> None:
-        self._own, files = own, course_files(own)
-        self._below = course_files(_BUILT_IN)
-        self.files = self._below | files
-        self.touched = {_module_of(name) for name in files}
+        self._own, self._below, self._withheld = own, course_files(_BUILT_IN), list[str]()
+        mine = course_files(own)
+        self.files = self._below | mine
         self.faults: dict[str, str] = {}  # by unit, or by the name of a shared module
-        units, self._withheld = [unit.name for unit in _BUILT_IN.units()], list[str]()
-        for module in sorted({_module_of(name) for name in files if name in self._below}):
+        in_both = [name for name in mine if name in self._below and not name.startswith(_EXPERIMENTS)]
+        units, modules = {unit.name for unit in _BUILT_IN.units()}, set(map(_module_of, in_both))
+        self.untouched_units = units - modules
+        for module in sorted(modules):
+            code = [_BUILT_IN.root / name for name in in_both if _module_of(name) == module and name.endswith(".py")]
             try:
                 if module in units:
                     self._lay_unit(module)
-                for name in (name for name in files if _module_of(name) == module and name in self._below):
-                    if name.endswith(".py") and (
-                        module not in units or Path(name).parent.name in ("adapters", "strategies")
-                    ):
-                        self._join(_BUILT_IN.root / name)
+                    code = [path for path in code if path.parent.name in ("adapters", "strategies")]
+                for path in code:
+                    self._join(path)
             except Unusable as error:
                 self.faults[module] = str(error).replace(f"{own.root}/", "")
         if self._withheld:
@@ -58,17 +62,11 @@ class Layering:
             self._join(path, replaceable={name.function for name in names})
         rechecked = self._lay_checks(_BUILT_IN.checks(HIDDEN, unit), [])
         self._lay_checks(_BUILT_IN.checks(PUBLIC, unit), changed)
-        unnamed = [*changed, *(name for name in rechecked if name in names)]
-        self._withheld += [name + _FORMER for name in dict.fromkeys(unnamed)]
-        mistakes = self._below[path_name := f"grading_tests/mistakes/{unit}.py"]
-        for name in unnamed:
-            mistakes = mistakes.replace(f'"{name}"'.encode(), f'"{name}{_FORMER}"'.encode())
-        own = self._statements(_BUILT_IN.root / path_name)
-        self.files[path_name] = mistakes + b"\n" + module_bytes(each for each in own if not is_future(each))
-        self._lay_prose(unit, changed)
+        self._lay_mistakes(unit, [name for name in names if name in changed or name in rechecked])
+        self._lay_workbook(unit, changed)
+        self._lay_hints(unit, changed)
 
     def _differs(self, path: Path, name: ExerciseId) -> bool:
-        """In more than its docstring."""
         own = definitions(parse(self._mine(path))).get(name.function) if self._mine(path).is_file() else None
         return own is not None and _meaning(own) != _meaning(definitions(parse(path))[name.function])
 
@@ -76,10 +74,8 @@ class Layering:
         """The instructor's checks of an exercise replace all the built-in ones. Returns those whose checks changed."""
         own, below = self._statements(path), statements(path)
         rechecked = sorted({ExerciseId(each.checks) for each in own if each.checks})
-        with_options = {each.declares for each in own if not each.checks} - {""}
-        gone = [
-            each for each in below if each.declares in (with_options if not each.checks else {*changed, *rechecked})
-        ]
+        with_options = {each.declares for each in own if each.declares and not each.checks}  # by exercise(...)
+        gone = [each for each in below if each.declares in (changed + rechecked if each.checks else with_options)]
         self._join(path, without(below, gone))
 
         def code(checks: list[TopLevel], name: ExerciseId) -> list[str]:
@@ -92,23 +88,32 @@ class Layering:
         joined = join(below, self._statements(path), self._mine(path), replaceable)
         self.files[path.relative_to(_BUILT_IN.root).as_posix()] = module_bytes(joined)
 
-    def _lay_prose(self, unit: str, changed: list[ExerciseId]) -> None:
-        from rnnlab.releasing.hints import hints_markdown, read_hints
+    def _lay_mistakes(self, unit: str, replaced: list[ExerciseId]) -> None:
+        path = f"grading_tests/mistakes/{unit}.py"
+        mistakes = self._below[path]
+        for name in replaced:
+            self._withheld.append(name + _FORMER)
+            mistakes = mistakes.replace(f'"{name}"'.encode(), f'"{name}{_FORMER}"'.encode())
+        own = self._statements(_BUILT_IN.root / path)
+        self.files[path] = mistakes + b"\n" + module_bytes(each for each in own if not is_future(each))
 
-        workbook, hints, answers = (
-            f"{folder}/{unit}.md" for folder in ("exercises/workbooks", "exercises/hints", "solutions/answers")
-        )
-        if (self._own.root / workbook).is_file() and not (self._own.root / answers).is_file():
-            self.files.pop(answers, None)  # they answer other questions
-        elif changed and not (self._own.root / workbook).is_file():
+    def _lay_workbook(self, unit: str, changed: list[ExerciseId]) -> None:
+        workbook, answers = f"exercises/workbooks/{unit}.md", f"solutions/answers/{unit}.md"
+        if (self._own.root / workbook).is_file():
+            if not (self._own.root / answers).is_file():
+                self.files.pop(answers, None)  # they answer other questions
+        elif changed:
             names = re.compile(rf"\b(?:{'|'.join(name.function for name in changed)})\b")
-            lines = re.compile(r"(?m)^(?:check\(|%%needs|<!-- *needs).*")
-            text = lines.sub(lambda line: names.sub(rf"\g<0>{_FORMER}", line[0]), self._below[workbook].decode())
+            text = _NAMES_EXERCISES.sub(
+                lambda line: names.sub(rf"\g<0>{_FORMER}", line[0]), self._below[workbook].decode()
+            )
             self.files[workbook] = text.encode()
-        functions = definitions(ast.parse(self.files[f"exercises/{unit}.py"]))
-        kept = read_hints(_BUILT_IN.root / hints, functions)
-        kept = {function: each for function, each in kept.items() if ExerciseId.of(unit, function) not in changed}
-        self.files[hints] = hints_markdown(kept | read_hints(self._own.root / hints, functions)).encode()
+
+    def _lay_hints(self, unit: str, changed: list[ExerciseId]) -> None:
+        path, functions = f"exercises/hints/{unit}.md", definitions(ast.parse(self.files[f"exercises/{unit}.py"]))
+        built_in = read_hints(_BUILT_IN.root / path, functions)
+        kept = {function: each for function, each in built_in.items() if ExerciseId.of(unit, function) not in changed}
+        self.files[path] = hints_markdown(kept | read_hints(self._own.root / path, functions)).encode()
 
 
 def _module_of(name: str) -> str:
@@ -116,6 +121,7 @@ def _module_of(name: str) -> str:
 
 
 def _meaning(definition: ast.AST) -> str:
+    """Its code without docstrings."""
     for node in ast.walk(definition):
         if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
             node.body = node.body[1:]

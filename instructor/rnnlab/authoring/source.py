@@ -33,7 +33,7 @@ class CourseSource:
             layering = Layering(self.course)
             write_tree(scratch, layering.files)
             self.course, self._faults = Course(scratch.resolve()), layering.faults
-            self.own_units = [unit.name for unit in self.course.units() if unit.name in layering.touched]
+            self.own_units = [unit.name for unit in self.course.units() if unit.name not in layering.untouched_units]
 
     @property
     def default_units(self) -> str | None:
@@ -50,6 +50,7 @@ class CourseSource:
 
     @contextmanager
     def naming_places(self, copy: Course | None = None) -> Iterator[None]:
+        """An error from within names the instructor's own file and line."""
         try:
             yield
         except Unusable as error:
