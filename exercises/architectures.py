@@ -161,7 +161,7 @@ def min_gru(scan: Scan, xs: Array, Wz: Array, bz: Array, Wc: Array, bc: Array, h
     The method is graded too: call scan exactly once. A loop over the steps earns only the points for the values.
 
     Example: with scan = (lambda f, items: np.concatenate([items[:, :1], f(items[:, :1], items[:, 1:])], axis=1)),
-    which does for two steps, xs = [[[4], [8]]], Wz = [[0]], bz = [np.log(3)], Wc = [[1]], bc = [0] and h0 = [[16]], z
-    is 0.75 and the result is about [[[7], [7.75]]].
+    which is enough for two steps, xs = [[[4], [8]]], Wz = [[0]], bz = [np.log(3)], Wc = [[1]], bc = [0] and
+    h0 = [[16]], z is 0.75 and the result is about [[[7], [7.75]]].
     """
     raise NotImplementedError
