@@ -3,12 +3,12 @@
 import functools
 import itertools
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.data import codec
+from autograder.data import codec, replies
 from autograder.data.calls import last_step
 from autograder.data.generators import is_seeded
 from autograder.data.show import show
@@ -66,6 +66,13 @@ def split(
 def _is_denial(phrase: str) -> bool:
     """Such a trait is common, and so tells little unless it fits exactly."""
     return any(words in phrase for words in (" no ", " not ", "longer than 1", "longer than 2", "several rows"))
+
+
+def traits_of(call: str, reply: str, parameters: dict[str, list[str]]) -> set[Hashable]:
+    """Of a call's arguments, and of what the reference gives for it."""
+    names, outcome = tuple(parameters.get(codec.target_of(call), ())), replies.decode(reply)
+    of_result = _traits(outcome.value) if isinstance(outcome, replies.Returned) else [("raises", "", True)]
+    return {*_phrases(call, names, names, True), *((phrase, bool(holds)) for phrase, _, holds in of_result)}
 
 
 def _log_choices(count: int, chosen: int) -> float:

@@ -2,24 +2,17 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Mapping
-from importlib.util import decode_source
+from collections.abc import Callable
 from pathlib import Path
 
-from autograder.checks import declarations
 from autograder.checks.declarations import Mistake
 from autograder.checks.marking import fails_a_check
-from autograder.data.attempts import Attempt
-from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, StoredMistake
-from autograder.data.course import definitions, parse
+from autograder.data.bank import HIDDEN, PUBLIC, StoredCheck, StoredMistake
 from autograder.errors import Unusable
 from autograder.explain.combining import share_changed
 from autograder.explain.diagnosis import Comparison
-from autograder.proof import edits
+from autograder.proof.mistaken import Mistaken
 from autograder.proof.places import place
-from autograder.runner.compiling import compile_module
-from autograder.runner.in_process import attempt_here
-from autograder.runner.statements import Program
 
 WITNESSES = 4
 SMALL_CHANGE = 0.4  # of the reference's body
@@ -40,53 +33,19 @@ class MistakeProof:
     mistake's code and a few of its wrong outputs, and the judge runs it in full for a student who shares those.
     """
 
-    def __init__(
-        self,
-        root: Path,
-        exercise: Exercise,
-        programs: Mapping[str, Program],
-        checks: dict[str, list[StoredCheck]],
-        originals: list[Path],
-    ) -> None:
-        """`originals` are other versions of the unit's reference, for which the edits may have been written."""
-        self.root, self.exercise, self.programs, self.checks, self.originals = (
-            root,
-            exercise,
-            programs,
-            checks,
-            originals,
-        )
-        self.stale: list[str] = []
+    def __init__(self, root: Path, mistaken: Mistaken, checks: dict[str, list[StoredCheck]]) -> None:
+        self.root, self.exercise, self.checks, self._mistaken = root, mistaken.exercise, checks, mistaken
+        self.stale = list(map(self._which, mistaken.stale))
         self.stored: dict[str, list[StoredMistake]] = {HIDDEN: [], PUBLIC: []}
-        self.remarks: list[str] = []
-        self.count = 0
+        self.twins: list[str] = []  # a remark on each mistake that behaves like an earlier one
+        self.count = len(mistaken.codes)
         self._sample, self._positions = _sample(checks[HIDDEN])
+        self._attempt = mistaken.attempt
         self._in_full = functools.cache(lambda code: self._attempt(code, checks[HIDDEN]))
-        self._compiled = functools.cache(self._compile)
 
     def run(self) -> None:
-        source = "\n".join(self.programs[self.exercise.unit].lines)
-        self._definition = edits.split(source, self.exercise.function)[1]
-        texts = [*self._equivalent_originals(source), source]
-        for mistake in declarations.MISTAKES:
-            if mistake.exercise == self.exercise.name:
-                edited = (edits.edit_definition(text, self.exercise.function, mistake.edits) for text in texts)
-                if code := next((code for code in edited if code and not edits.unknown_names(source, code)), None):
-                    self._prove(mistake, code)
-                else:
-                    self.stale.append(self._which(mistake))
-
-    def _equivalent_originals(self, source: str) -> Iterator[str]:
-        """A reworded reference that behaves as before keeps the mistakes that were written for the old words."""
-        function = self.exercise.function
-        for path in filter(Path.is_file, self.originals):
-            if function in definitions(parse(path)):
-                text = decode_source(path.read_bytes())
-                code = edits.split(text, function)[1]
-                if code.strip() != edits.split(source, function)[1].strip():
-                    tried = self._in_full(code)
-                    if not tried.stop and not Comparison(self.exercise, self.checks[HIDDEN], tried).wrong:
-                        yield text
+        for mistake, code in self._mistaken.codes:
+            self._prove(mistake, code)
 
     def _which(self, mistake: Mistake) -> str:
         return f'{place(self.root, *mistake.declared_at)}: the known mistake of {mistake.exercise}, "{mistake.advice}",'
@@ -95,7 +54,7 @@ class MistakeProof:
         return fails_a_check(self.exercise, [check], self._attempt(code, [check]), HIDDEN)
 
     def _prove(self, mistake: Mistake, code: str) -> None:
-        if faults := [step.fault for step in self._compiled(code).statements if step.fault]:
+        if faults := [step.fault for step in self._mistaken.module_with(code).statements if step.fault]:
             raise Unusable(f"{self._which(mistake)} does not compile: {faults[0]}. Correct its edit.")
         checks, positions, tried = self._sample, self._positions, self._attempt(code, self._sample)
         if not fails_a_check(self.exercise, checks, tried, HIDDEN):
@@ -103,7 +62,6 @@ class MistakeProof:
             if not fails_a_check(self.exercise, checks, tried, HIDDEN):
                 message = f"{self._which(mistake)} loses no marks. Strengthen the checks, or delete it."
                 raise Survivor(message, functools.partial(self._fails, code))
-        self.count += 1
         public = self._attempt(code, self.checks[PUBLIC])
         if tried.stop or public.stop:
             return
@@ -117,7 +75,7 @@ class MistakeProof:
     def _share(self, mistake: Mistake, code: str) -> tuple[float, bool]:
         if mistake.share is not None:
             return mistake.share, True
-        return self.exercise.near_miss * (share_changed(self._definition, code) <= SMALL_CHANGE), False
+        return self.exercise.near_miss * (share_changed(self._mistaken.definition, code) <= SMALL_CHANGE), False
 
     def _look_for_twin(self, mistake: Mistake, code: str, shown: Comparison) -> None:
         for hidden, public in zip(self.stored[HIDDEN], self.stored[PUBLIC], strict=True):
@@ -132,16 +90,7 @@ class MistakeProof:
                     hidden._replace(replies=theirs.differences()),
                 ]
                 if ours.match(both[1]) and ours.known_mistake(both) is None:
-                    self.remarks.append(f'{self._which(mistake)} behaves like "{hidden.advice}", so neither is named.')
-
-    def _compile(self, code: str) -> Program:
-        """The reference's module with this definition after it."""
-        base = self.programs[self.exercise.unit]
-        extra = compile_module(base.filename, ("\n" * len(base.lines) + code).encode())
-        return base._replace(lines=base.lines + code.split("\n"), statements=base.statements + extra.statements)
-
-    def _attempt(self, code: str, checks: list[StoredCheck]) -> Attempt:
-        return attempt_here({**self.programs, self.exercise.unit: self._compiled(code)}, self.exercise, checks)
+                    self.twins.append(f'{self._which(mistake)} behaves like "{hidden.advice}", so neither is named.')
 
 
 def _sample(checks: list[StoredCheck]) -> tuple[list[StoredCheck], list[int]]:

@@ -21,7 +21,9 @@ from autograder.data.attempts import Attempt, Stop
 from autograder.data.bank import HIDDEN, Exercise, StoredCheck
 from autograder.data.limits import Limits
 from autograder.data.status import Status
+from autograder.proof.choosing import telling_cases
 from autograder.proof.declared import describe_exercises
+from autograder.proof.recorder import Recorder
 from autograder.proof.unit import UnitProof, serve
 from autograder.runner.compiling import compile_files
 from autograder.runner.in_process import InProcess
@@ -113,7 +115,7 @@ class MutationRun(UnitProof):
     def run(self) -> dict[str, Any]:
         source = "\n".join(self.programs[self.unit].lines)
         recorders = {each.function: self.recorder(each) for each in describe_exercises(self.course, self.unit)}
-        checks = {name: recorder.record()[HIDDEN] for name, recorder in recorders.items()}
+        checks = {name: self._hidden_checks(recorder) for name, recorder in recorders.items()}
         exercises = {name: recorder.exercise for name, recorder in recorders.items()}
         limits = {name: self._limits(exercise, checks[name]) for name, exercise in exercises.items()}
         outcomes = []
@@ -126,6 +128,10 @@ class MutationRun(UnitProof):
             status = next((status for status in statuses if status is not Status.PASSED), Status.PASSED)
             outcomes.append([mutant.definition, mutant.line, mutant.before, mutant.after, status])
         return {"mutants": outcomes}
+
+    def _hidden_checks(self, recorder: Recorder) -> list[StoredCheck]:
+        checks = recorder.record()[HIDDEN]
+        return telling_cases(checks, recorder.optional, self.mistaken(recorder.exercise, checks))
 
     def _limits(self, exercise: Exercise, checks: list[StoredCheck]) -> Limits:
         started = time.process_time()

@@ -65,6 +65,7 @@ class Recorder:
         self.exercise = exercise._replace(several_results=several, largest_reply=MAX_RESULT_BYTES)
         self.remarks: list[str] = []
         self.shows_a_hidden_call = False
+        self.optional: dict[str, list[Trial]] = {}  # the cases that each hidden check could do without
         self._set_aside: dict[tuple[str, str], list[Trial]] = {}  # of each check's drawn cases, for the kit
 
     def record(self) -> Checks:
@@ -86,10 +87,12 @@ class Recorder:
 
     def _record(self, check: Check, kind: str, reference: recording.Answer) -> StoredCheck:
         with blaming(self._course, check):
-            trials, public = recording.draw(check, self.exercise, reference, self._seed)
+            trials, public, optional = recording.draw(check, self.exercise, reference, self._seed)
             if kind == HIDDEN and (kept := self._kept(check)):
                 trials = recording.record_again(check, self.exercise, reference, kept)
                 public = [each for each in public if all(each.calls != old.calls for old in trials)]
+            elif kind == HIDDEN:
+                self.optional[check.body.__name__] = optional
         self._set_aside[kind, check.body.__name__] = public
         return StoredCheck(check.body.__name__, check.title, check.points, trials)
 
@@ -167,7 +170,7 @@ class Recorder:
         for draw in range(MORE_DRAWS):
             for declared, check in drawn:
                 with self._reference() as reference, blaming(self._course, declared):
-                    trials, _ = recording.draw(declared, self.exercise, reference, f"{self._seed} {draw}")
+                    trials = recording.draw(declared, self.exercise, reference, f"{self._seed} {draw}").trials
                 fresh = [trial for trial in trials if trial not in check.trials]
                 if fresh and fails(check._replace(trials=fresh)):
                     catching = [trial for trial in fresh if fails(check._replace(trials=[trial]))]

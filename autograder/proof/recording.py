@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import hypothesis
 from hypothesis.errors import UnsatisfiedAssumption
@@ -54,11 +54,16 @@ class _Enough(BaseException):
     """Ends Hypothesis's run without counting as a failure."""
 
 
-def draw(check: Check, exercise: Exercise, reference: Answer, seed: str) -> tuple[list[Trial], list[Trial]]:
-    """The check's trials, and a few others that the kit may show."""
+class Drawing(NamedTuple):
+    trials: list[Trial]
+    public: list[Trial]  # a few others, which the kit may show
+    optional: list[Trial]  # those of the trials that the author did not ask for, by an example or a row
+
+
+def draw(check: Check, exercise: Exercise, reference: Answer, seed: str) -> Drawing:
     runs = parametrized(check)
     if check.test is check.body:
-        return [_record(check, exercise, reference, run) for run in runs], []
+        return Drawing([_record(check, exercise, reference, run) for run in runs], [], [])
     count = max((HIDDEN_CASES + PUBLIC_CASES) // len(runs), _FEWEST_CASES)
     explicit, drawn = [], []
     for position, run in enumerate(runs):
@@ -68,7 +73,8 @@ def draw(check: Check, exercise: Exercise, reference: Answer, seed: str) -> tupl
         drawn += trials[_examples(check) :]
     count = min(PUBLIC_CASES, len(drawn) // 2)
     public = [drawn[(2 * index + 1) * len(drawn) // (2 * count)] for index in range(count)]
-    return smallest_first([trial for trial in explicit + drawn if trial not in public]), public
+    explicit, drawn = ([trial for trial in each if trial not in public] for each in (explicit, drawn))
+    return Drawing(smallest_first(explicit + drawn), public, drawn if len(runs) == 1 else [])
 
 
 def _examples(check: Check) -> int:

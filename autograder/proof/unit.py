@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder.checks.marking import body_of, mark_attempt, run_trial
-from autograder.data.bank import HIDDEN, PUBLIC, Exercise
+from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck
 from autograder.data.course import Course
 from autograder.errors import Unusable
 from autograder.judge.stored import from_json
 from autograder.proof import reach, recording
+from autograder.proof.choosing import telling_cases
 from autograder.proof.contract import Contract
 from autograder.proof.declared import (
     declared_checks,
@@ -25,6 +26,7 @@ from autograder.proof.fingerprints import EarlierCases
 from autograder.proof.idioms import refuse_idioms
 from autograder.proof.jobs import Plan
 from autograder.proof.known_mistakes import MistakeProof, Survivor
+from autograder.proof.mistaken import Mistaken
 from autograder.proof.places import cause_of, place_of_error
 from autograder.proof.recorder import Checks, Recorder, blaming
 from autograder.proof.shipping import with_imported
@@ -67,9 +69,10 @@ class UnitProof:
             recorder.exercise = self._prove_checks(recorder.exercise, checks)
             exercise = recorder.add_kits_checks(checks)
             self._prove_marks(exercise, checks, recorder.contract)
-            mistakes = self._prove_mistakes(recorder, checks)
+            mistakes = self._prove_on_fewer_cases(recorder, self.mistaken(exercise, checks[HIDDEN]), checks)
+            checks = mistakes.checks
             outcome["exercises"].append(exercise)
-            outcome["remarks"] += recorder.remarks + mistakes.remarks
+            outcome["remarks"] += recorder.remarks + mistakes.twins
             outcome["stale"] += mistakes.stale
             outcome["mistakes"] += mistakes.count
             for kind in (HIDDEN, PUBLIC):
@@ -82,6 +85,10 @@ class UnitProof:
 
     def recorder(self, exercise: Exercise) -> Recorder:
         return Recorder(self.course, self.programs, exercise, str(self.plan.seed), self.earlier)
+
+    def mistaken(self, exercise: Exercise, checks: list[StoredCheck]) -> Mistaken:
+        originals = [Course(Path(root)).solution(self.unit) for root in self.plan.originals]
+        return Mistaken(exercise, self.programs, checks, originals)
 
     def _refuse_what_is_not_shipped(self, exercise: Exercise) -> None:
         course, unit = self.course, self.unit
@@ -139,11 +146,20 @@ class UnitProof:
                 "`raise NotImplementedError`, and have each check ask for something that students write."
             )
 
-    def _prove_mistakes(self, recorder: Recorder, checks: Checks) -> MistakeProof:
+    def _prove_on_fewer_cases(self, recorder: Recorder, mistaken: Mistaken, checks: Checks) -> MistakeProof:
+        """All the cases stay if two known mistakes could not be told apart without them."""
+        fewer = checks | {HIDDEN: telling_cases(checks[HIDDEN], recorder.optional, mistaken)}
+        if fewer == checks:
+            return self._prove_mistakes(recorder, mistaken, checks)
+        self._prove_marks(mistaken.exercise, fewer, recorder.contract)
+        proof = self._prove_mistakes(recorder, mistaken, fewer)
+        whole = self._prove_mistakes(recorder, mistaken, checks) if proof.twins else proof
+        return whole if len(whole.twins) < len(proof.twins) else proof
+
+    def _prove_mistakes(self, recorder: Recorder, mistaken: Mistaken, checks: Checks) -> MistakeProof:
         """A case that had to be sought for a mistake is added to `checks`."""
-        originals = [Course(Path(root)).solution(self.unit) for root in self.plan.originals]
         while True:
-            mistakes = MistakeProof(self.course.root, recorder.exercise, self.programs, checks, originals)
+            mistakes = MistakeProof(self.course.root, mistaken, checks)
             try:
                 mistakes.run()
             except Survivor as survivor:
