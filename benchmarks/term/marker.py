@@ -23,6 +23,7 @@ def desk_on(out: Path, *options: str) -> Iterator[str]:
             yield address[0]
         finally:
             desk.terminate()
+            desk.communicate()  # it may have more to say
     assert desk.returncode == 0
 
 
