@@ -142,6 +142,26 @@ def test_a_newer_submission_is_graded_again_under_the_courses_limits(course, sma
     assert "the limit of 1 s" in (course.root / "autograded/ada/rnn/cells.ipynb").read_text()
 
 
+def test_a_regrade_runs_only_what_changed_unless_one_student_is_forced(course):
+    api, parts = course.api(), course.root / "rnnlab-private/rnn/history/ada/parts.json"
+    course.hand_in("ada", solved())
+    succeeds(api.autograde("rnn", "ada"))
+    full, stored = course.marks("ada"), json.loads(parts.read_text())
+    for part in stored.values():
+        part[0]["notes"] = [f"{part[0]['result']['name'].partition('.')[0]} was not run again"]
+    parts.write_text(json.dumps(stored))
+
+    def notes():
+        return json.loads((course.root / "rnnlab-private/rnn/results/ada.json").read_text())["notes"]
+
+    course.hand_in("ada", edited(solved(), "cells.readout", first="return None"))
+    succeeds(api.autograde("rnn", "*"))
+    assert notes() == ["parameters was not run again"]
+    assert [name for name, score in course.marks("ada").items() if score != full[name]] == ["cells.readout"]
+    succeeds(api.autograde("rnn", "ada"))
+    assert notes() == []
+
+
 def test_students_code_cannot_read_the_course(course):
     secrets = ["gradebook.db", "source/rnn/cells.ipynb", "rnnlab-private/rnn/private/course/solutions/cells.py"]
     modules = solved()

@@ -54,6 +54,9 @@ class Assignment:
     def result_file(self, student: str) -> Path:
         return self.results / f"{student}.json"
 
+    def history(self, student: str) -> Path:
+        return self.home / "history" / student
+
     def folder(self, step: str, student: str = ".") -> Path:
         """The folder of one of nbgrader's STEPS."""
         return Path(self.course.format_path(getattr(self.course, f"{step}_directory"), student, self.name))

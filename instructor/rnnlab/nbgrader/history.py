@@ -1,6 +1,7 @@
 """What is kept of a student under rnnlab-private/: each version that was graded, and what the marks now rest on.
 
 history/<student>/record.json
+history/<student>/parts.json  what a regrade need not run again
 history/<student>/<number>/   exercises/*.py, answers.json, result.json and, once it is replaced, marks.json
 """
 
@@ -14,7 +15,7 @@ import msgspec
 from nbgrader.api import Grade
 
 from autograder.errors import Unusable
-from autograder.judge import LaterFormat, Modules, Result, dump_result, is_python, load_result
+from autograder.judge import LaterFormat, Modules, Parts, Result, dump_result, from_json, is_python, load_result
 from rnnlab.files import write_file
 from rnnlab.nbgrader.assignment import Assignment
 from rnnlab.nbgrader.cells import Cell, answers_in
@@ -68,7 +69,7 @@ class Record(msgspec.Struct):
 
 class HistoryFolder:
     def __init__(self, assignment: Assignment, student: str) -> None:
-        self.folder = assignment.home / "history" / student
+        self.folder = assignment.history(student)
         self._file = self.folder / "record.json"
         try:
             self.record = msgspec.json.decode(self._file.read_bytes(), type=Record)
@@ -115,6 +116,14 @@ def stored_result(path: Path) -> Result | None:
         return load_result(path.read_bytes())
     except (OSError, LaterFormat):
         return None
+
+
+def stored_parts(path: Path) -> Parts:
+    """A file that is missing or damaged costs only time."""
+    try:
+        return from_json(path.read_bytes(), Parts)
+    except (OSError, UnicodeError, msgspec.DecodeError):
+        return {}
 
 
 def answer_texts(cells: Iterable[Cell]) -> dict[str, str]:

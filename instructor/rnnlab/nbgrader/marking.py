@@ -26,6 +26,7 @@ from autograder.judge import (
     open_release,
     prove_installation,
     result_of,
+    to_json,
     ungraded,
 )
 from rnnlab.built_in import installed_answers
@@ -44,6 +45,7 @@ from rnnlab.nbgrader.history import (
     answer_texts,
     code_of,
     folder_fingerprint,
+    stored_parts,
     stored_result,
 )
 from rnnlab.nbgrader.marked import marked
@@ -147,7 +149,12 @@ class AssignmentRun:
         except Unreadable as cause:
             return ungraded(student, self.release, Hold(Ground.UNREADABLE, str(cause))), {}
         modules.holds = [hold for hold in modules.holds if hold.exercises]  # a damaged workbook holds its own cells
-        return result_of(student, self.release, modules, judges), code_of(modules, files)
+        afresh = self.converter.force and self.course.student_id == student  # as formgrader's button asks
+        kept = self.assignment.history(student) / "parts.json"
+        parts = {} if afresh else stored_parts(kept)
+        result = result_of(student, self.release, modules, judges, parts)
+        write_file(kept, to_json(parts))
+        return result, code_of(modules, files)
 
     def _begin(self, student: str, book: Book) -> None:
         keep_unrecorded(self.assignment, student, self.release, self.workbooks, book.gradebook)
