@@ -1,6 +1,7 @@
 """Has a confined child make modules of notebooks, and tells a result in the notebooks' terms."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import msgspec
@@ -22,20 +23,29 @@ from autograder.sandbox.session import notebooks_confined
 
 _LOADS = re.compile(r'load\("(\w+)"\)\.(\w+)')
 _IN_THE_KIT = "kit = Kit(Path.cwd())"
+_WITH_IPYTHON = ["numpy", TRANSFORMER]
 
 
 def read_confined(job: Job, course: Course, exercises: list[ExerciseId], sandboxes: Sandboxes) -> Judgement:
-    """IPython is loaded by a parent of its own, so that no process that runs a student's code can import it."""
     stubs = {unit: course.stub(unit).read_text("utf-8") for unit in by_unit(exercises)}
     modules = {name: text_of_script(data) for name, data in job.files.items()}
     request = [list(map(asdict, job.notebooks)), stubs, exercises, modules]
     try:
-        reading = from_json(notebooks_confined(sandboxes.zygote(["numpy", TRANSFORMER]), request), Reading)
+        reading = _reading(request, sandboxes)
     except (Stop, msgspec.DecodeError):
         paths = " or ".join(each.path for each in job.notebooks[:3])
         cause = f"{paths} cannot be read: its code is too long or too deeply nested"
         reading = Reading(holds=[Hold(Ground.UNREADABLE, cause, tuple(exercises))])
     return Judgement(reading=reading)
+
+
+def _reading(request: Sequence[object], sandboxes: Sandboxes) -> Reading:
+    """IPython has a parent of its own, so that no student's code can import it. The first line magic starts that."""
+    if not sandboxes.has(_WITH_IPYTHON):
+        reply = notebooks_confined(sandboxes.zygote(["numpy"]), request)
+        if reply != b"null":
+            return from_json(reply, Reading)
+    return from_json(notebooks_confined(sandboxes.zygote(_WITH_IPYTHON), request), Reading)
 
 
 def tell_by_cells(result: Result, reading: Reading, kit_reads_notebooks: bool) -> None:

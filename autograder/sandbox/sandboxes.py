@@ -29,6 +29,9 @@ class Sandboxes:
             self._zygotes[tuple(libraries)] = Zygote(self.limits, libraries, self._trust)
         return self._zygotes[tuple(libraries)]
 
+    def has(self, libraries: list[str]) -> bool:
+        return tuple(libraries) in self._zygotes
+
     def close(self) -> None:
         while self._zygotes:
             self._zygotes.popitem()[1].close()

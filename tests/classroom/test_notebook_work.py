@@ -11,8 +11,22 @@ from contextlib import closing
 import nbformat
 import pytest
 
-from autograder.judge import RECEIPT_TYPE, LocalJudges, Questionnaire, SavedCell, Setup, open_release
+from autograder.judge import (
+    RECEIPT_TYPE,
+    CodeCell,
+    Job,
+    Limits,
+    LocalJudges,
+    NotebookCode,
+    Questionnaire,
+    SavedCell,
+    Setup,
+    open_release,
+)
+from autograder.judge.notebooks import read_confined
 from autograder.proof.edits import split
+from autograder.runner.notebook.magics import TRANSFORMER
+from autograder.sandbox.sandboxes import Sandboxes
 from benchmarks.notebooks import forms_of
 from benchmarks.synthetic_class import synthetic_class
 from rnnlab.grading.folder import GradedFolder
@@ -347,3 +361,19 @@ def test_the_receipts_of_its_checks_are_gathered(tiny_release, tmp_path):
     with closing(LocalJudges(Setup(str(release.private)), 1)) as judges:
         modules = require_modules(release, read_submission(tmp_path, Sizes()), judges)
     assert json.loads(modules.receipt)["exercises"].keys() == {LAYER, MODEL}
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_ipython_is_loaded_for_the_first_line_magic_and_no_sooner(tiny_release, trust):
+    release = open_release(tiny_release)
+
+    def module_of(source):
+        job = Job({}, notebooks=[NotebookCode("hw.ipynb", [CodeCell(source, 1)])])
+        judgement = read_confined(job, release.course, list(release.manifest.points), sandboxes)
+        return judgement.reading.modules["parameters"].text
+
+    with closing(Sandboxes(Limits(), trust, [])) as sandboxes:
+        assert "return 1" in module_of("%%time\ndef model_parameters():\n    return 1")
+        assert not sandboxes.has(["numpy", TRANSFORMER])
+        assert "    pass\n    return 1" in module_of("def model_parameters():\n    !ls\n    return 1")
+        assert sandboxes.has(["numpy", TRANSFORMER])

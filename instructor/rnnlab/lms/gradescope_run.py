@@ -66,14 +66,15 @@ class _Container:
         print(f"The reference gets {points:g} of {points:g}, confined as a student's code is.")
 
     def results(self) -> dict[str, Any]:
-        try:
-            files = read_submission(self.root / "submission", self.settings.sizes)
-            with closing(self._judges(PUBLIC)) as judges:
+        with closing(self._judges(PUBLIC)) as judges:
+            try:
+                files = read_submission(self.root / "submission", self.settings.sizes)
                 modules = require_modules(self.release, files, judges)
-        except Unreadable as cause:
-            print(f"{NEEDS_A_LOOK}: not graded: {harmless(str(cause))}")
-            return _not_graded(harmless(str(cause)))
-        public, hidden = self._public(modules), self._hidden(modules)
+            except Unreadable as cause:
+                print(f"{NEEDS_A_LOOK}: not graded: {harmless(str(cause))}")
+                return _not_graded(harmless(str(cause)))
+            public = self._public(modules, judges)
+        hidden = self._hidden(modules)
         hidden.holds += self._short_of_memory(hidden)
         for hold in hidden.holds:
             print(f"{NEEDS_A_LOOK}: {harmless(hold.cause)}")  # only instructors see this output
@@ -99,25 +100,24 @@ class _Container:
         with closing(self._judges(HIDDEN)) as judges:
             return result_of("", self.release, modules, judges)
 
-    def _public(self, modules: Modules) -> Result | None:
+    def _public(self, modules: Modules, judges: LocalJudges) -> Result | None:
         """None if they take too long."""
         late = threading.Event()
-        with closing(self._judges(PUBLIC)) as judges:
 
-            def give_up() -> None:
-                late.set()
-                judges.close()
+        def give_up() -> None:
+            late.set()
+            judges.close()
 
-            timer = threading.Timer(self.settings.public_seconds, give_up)
-            timer.start()
-            try:
-                return result_of("", self.release, modules, judges)
-            except GraderFault:
-                if late.is_set():
-                    return None
-                raise
-            finally:
-                timer.cancel()
+        timer = threading.Timer(self.settings.public_seconds, give_up)
+        timer.start()
+        try:
+            return result_of("", self.release, modules, judges)
+        except GraderFault:
+            if late.is_set():
+                return None
+            raise
+        finally:
+            timer.cancel()
 
 
 def _page(score: float, lines: list[str], tests: list[dict[str, Any]], **facts: Any) -> dict[str, Any]:
