@@ -27,6 +27,7 @@ def test_the_reference_gets_everything_and_the_stubs_nothing(graded, whole_relea
     assert [line.split()[0] for line in said if "too large for student.ipynb" not in line] == [
         "Released",
         "Proved:",
+        "Checks:",
         "Hand",
         "Keep",
     ]
