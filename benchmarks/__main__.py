@@ -1,4 +1,4 @@
-"""Times every tool in one run, and prints the tables of docs/speed.md."""
+"""Times every tool in one run, for docs/speed.md."""
 
 import csv
 import hashlib
@@ -27,8 +27,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # users' Pythons keep what they
 
 def main(
     students: Annotated[int, typer.Option(help="Submissions for `rnnlab grade`.")] = 200,
-    nbgrader: Annotated[int, typer.Option(help="The first so many, for nbgrader, stock and with our engine.")] = 50,
-    others: Annotated[int, typer.Option(help="The first so many, for the other tools.")] = 5,
+    nbgrader: Annotated[int, typer.Option(help="The first so many, for nbgrader, stock and with our engine.")] = 8,
+    others: Annotated[int, typer.Option(help="The first so many, for the other tools.")] = 2,
     prairielearn: Annotated[Path | None, typer.Option(help="A folder with pytest-prairielearn-grader in it.")] = None,
     seed: int = 0,
 ) -> None:
@@ -47,21 +47,35 @@ class _Benchmark:
         releasing = median(lambda n: measure([RNNLAB, "release", folder / f"release{n}", "--seed", 0]), 3)
         self.releasing = _row("`rnnlab release`", 0, releasing)
         self.students = synthetic_class(self.release, size, seed)
+        self.right = synthetic_class(self.release, size, seed, faults=False)
 
-    def first(self, count: int) -> dict[str, Modules]:
-        return dict(islice(self.students.items(), count))
+    def first(self, count: int, right: bool = False) -> dict[str, Modules]:
+        return dict(islice((self.right if right else self.students).items(), count))
+
+    def with_all_cases(self) -> Path:
+        """A release that keeps every drawn case, since its course lists no known mistakes to choose them by."""
+        course, release = self.folder / "no-mistakes", self.folder / "all-cases"
+        measure([RNNLAB, "new", course])
+        shutil.rmtree(course / "grading_tests/mistakes")
+        measure([RNNLAB, "release", release, "--course", course, "--seed", 0])
+        return release
 
     def run(self, some: int, few: int, prairielearn: Path | None) -> None:
-        size, peers = len(self.students), Peers(self.release, self.folder / "peers")
+        size, peers = len(self.students), Peers(self.with_all_cases(), self.folder / "peers")
+        fewer = Peers(self.release, self.folder / "fewer")
         demo = _row(
             "`rnnlab demo`", 9, median(lambda n: measure([RNNLAB, "demo", "--out", self.folder / f"demo{n}"]), 3)
         )
+        right = _row("`rnnlab grade`, right ones", size, self.grade("right", size, right=True))
+        stock_right = _row("stock nbgrader, right ones", some, peers.nbgrader("right", self.first(some, True))[0])
+        fewer_right = _row("the same, on fewer cases", some, fewer.nbgrader("right", self.first(some, True))[0])
         whole = _row("`rnnlab grade`", size, self.grade("class", size))
         one = _row("`rnnlab grade`", 1, median(lambda n: self.grade(f"one{n}", 1), 5))
         ours, stored = self.under_nbgrader(some)
         _row("`nbgrader autograde`, our engine", some, ours)
         stock, stock_scores = peers.nbgrader("some", self.first(some))
         _row("`nbgrader autograde`, stock", some, stock)
+        fewer_stock = _row("the same, on fewer cases", some, fewer.nbgrader("some", self.first(some))[0])
         three = _row("`nbgrader autograde`, stock", 3, peers.nbgrader("three", self.first(3))[0])
         stock_one = _row(
             "`nbgrader autograde`, stock", 1, median(lambda n: peers.nbgrader(f"one{n}", self.first(1))[0], 3)
@@ -78,7 +92,10 @@ class _Benchmark:
         our_help, their_help = _help("rnnlab"), _help("pytest")
         print("\n| through | against | target | measured |\n|---|---|--:|--:|")
         for through, against, target, ratio in [
+            (f"`rnnlab grade`, {size} right", "stock nbgrader", "50×", size / right.wall * stock_right.wall / some),
+            (f"`rnnlab grade`, {size} right", "on fewer cases", "", size / right.wall * fewer_right.wall / some),
             (f"`rnnlab grade`, {size}", "stock nbgrader, submissions a second", "25×", rate * stock.wall / some),
+            (f"`rnnlab grade`, {size}", "on fewer cases", "", rate * fewer_stock.wall / some),
             (f"`rnnlab grade`, {size}", "`otter run`, submissions a second", "", rate * otter.wall / few),
             (f"`rnnlab grade`, {size}", "plain pytest, submissions a second", "", rate * plain.wall / few),
             *nearest,
@@ -93,8 +110,8 @@ class _Benchmark:
             print(f"| {through} | {against} | {target} | {ratio:.2f}× |")
         self.compare_marks({"nbgrader with our engine": stored, "stock nbgrader": stock_scores, "Otter": otter_scores})
 
-    def grade(self, name: str, count: int) -> Cost:
-        for student, modules in self.first(count).items():
+    def grade(self, name: str, count: int, right: bool = False) -> Cost:
+        for student, modules in self.first(count, right).items():
             write_tree(self.folder / name / student / "exercises", _files(modules))
         return measure([RNNLAB, "grade", self.release, self.folder / name, "--out", self.folder / f"{name}-out"])
 
@@ -128,8 +145,8 @@ class _Benchmark:
         return [_row(name, 0, statistics.median(costs)) for name, *costs in zip(folders, *runs, strict=True)]
 
     def compare_marks(self, others: dict[str, dict[str, float]]) -> None:
-        table = (self.folder / "class-out" / "grades.csv").read_text()
-        ours = {row["student"]: float(row["score"]) for row in csv.DictReader(table.splitlines())}
+        assert set(_scores(self.folder / "right-out").values()) == {100}
+        table, ours = (self.folder / "class-out" / "grades.csv").read_text(), _scores(self.folder / "class-out")
         digest = hashlib.sha256(table.encode()).hexdigest()[:12]
         full = list(ours.values()).count(100)
         print(f"\nMean mark {statistics.mean(ours.values()):.1f}; {full} with full marks; grades.csv {digest}")
@@ -141,6 +158,11 @@ class _Benchmark:
 
 # A student's pytest has none of this environment's plugins.
 _BARE = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
+
+def _scores(out: Path) -> dict[str, float]:
+    with (out / "grades.csv").open() as file:
+        return {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
 def _help(name: str) -> Cost:

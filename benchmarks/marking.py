@@ -1,9 +1,8 @@
-"""Times `rnnlab grade` on right submissions, on regrades, on a class with hangs, and from a cold start.
+"""Times `rnnlab grade` on regrades, on a class with hangs, and from a cold start.
 
 Run: python -m benchmarks.marking [--whole RELEASE]
 """
 
-import csv
 import re
 import shutil
 import tempfile
@@ -28,7 +27,6 @@ Class = dict[str, dict[str, str]]  # each student's files
 
 
 def main(
-    right: Annotated[int, typer.Option(help="Right submissions.")] = 100,
     mixed: Annotated[int, typer.Option(help="Submissions with mistakes, for the regrades and the hangs.")] = 20,
     whole: Annotated[Path | None, typer.Option(help="A release of all units, for the cold start.")] = None,
 ) -> None:
@@ -36,10 +34,7 @@ def main(
         folder = Path(scratch)
         measure([RNNLAB, "release", folder / "release", "--seed", 0])
         print("| `rnnlab grade` | submissions | wall s | CPU s |\n|---|--:|--:|--:|")
-        _row("right submissions", right, _grade(folder, "right", _class(folder, right, faults=False)))
-        with (folder / "right-out/grades.csv").open() as file:
-            assert {float(row["score"]) for row in csv.DictReader(file)} == {100}
-        students = _class(folder, mixed, faults=True)
+        students = _class(folder, mixed)
         _row("with mistakes", mixed, _grade(folder, "mixed", students))
         _row("the same, and one in ten hangs", mixed, _grade(folder, "hangs", _with_hangs(students)))
         _regrades(folder, students)
@@ -47,8 +42,8 @@ def main(
             _row("all units, from a cold start", 1, _cold_start(folder, whole))
 
 
-def _class(folder: Path, size: int, faults: bool) -> Class:
-    students = synthetic_class(folder / "release", size, 0, faults)
+def _class(folder: Path, size: int) -> Class:
+    students = synthetic_class(folder / "release", size, 0)
     return {name: {f"{unit}.py": text for unit, text in modules.items()} for name, modules in students.items()}
 
 
