@@ -4,6 +4,7 @@ A check may compare anything: a part of a result, a sorted copy, the difference 
 what calls returned, and names a value as due only if any right answer gives it.
 """
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ from autograder.data.replies import Raised, Returned
 _EXACTLY = Tolerance(0, 0)
 _MOST_PARTS = 40  # that are tried one by one
 _USUAL_EXCEPTIONS = (ValueError, TypeError, KeyError, IndexError, RuntimeError, ZeroDivisionError, AssertionError)
+_CHANGES = (lambda x: 2 * x, lambda x: x + 1, lambda x: 0 * x, operator.not_)
 
 Passes = Callable[[dict[int, str]], bool]  # on the reference's replies, with others in these positions
 
@@ -171,7 +173,7 @@ def _of_a_property(exercise: Exercise, failed: CheckFailed, passes: Passes, one_
 
 def is_relational(expected: list[str], passes: Passes) -> bool:
     """Whether a check only compares results with one another: it also passes if all are changed alike."""
-    for change in (lambda x: 2 * x, lambda x: x + 1, lambda x: 0 * x) if len(expected) > 1 else ():
+    for change in _CHANGES if len(expected) > 1 else ():
         values = {at: _changed(returned(line), change) for at, line in enumerate(expected) if replies.returns(line)}
         lines = {at: replies.encode(Returned(value)) for at, value in values.items()}
         if any(mismatch(value, returned(expected[at]), _EXACTLY) for at, value in values.items()) and passes(lines):
@@ -184,7 +186,11 @@ def _changed(value: Any, change: Callable[[Any], Any]) -> Any:
         return {**value, **{key: _changed(value[key], change) for key in effects.compared(value)}}
     if isinstance(value, (list, tuple)):
         return [_changed(item, change) for item in value]
-    return value * 2 if isinstance(value, str) else None if value is None else change(value)
+    if isinstance(value, bool):  # as a number, it would stay as true or false as it was
+        return not value if change is operator.not_ else value
+    if value is None or change is operator.not_:
+        return value
+    return value * 2 if isinstance(value, str) else change(value)
 
 
 def _with_other_objects(failed: CheckFailed, passes: Passes) -> Finding | None:

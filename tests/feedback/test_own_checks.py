@@ -15,6 +15,7 @@ RIGHT = {
     "bounds": "def bounds(xs):\n    return Span(min(xs), max(xs))\n",
     "twice": "def twice(f, x):\n    return f(f(x))\n",
     "ones": "def ones(n):\n    return np.ones(n, np.float32)\n",
+    "is_odd": "def is_odd(n):\n    return n % 2 == 1\n",
 }
 OTHERWISE = RIGHT | {
     "members": "def members(texts):\n    return tuple(sorted(set(texts), reverse=True))\n",
@@ -91,6 +92,15 @@ def test_adds(student):
 @checks("ones")
 def test_narrow(student):
     assert student.ones(N).dtype == np.float32, "it is float32"
+
+@checks("is_odd")
+def test_truth(student):
+    assert not student.is_odd(N + 1)
+    assert student.is_odd(N)
+
+@checks("is_odd")
+def test_turns(student):
+    assert student.is_odd(N) != student.is_odd(N + 1)
 """
 PUBLIC_CALLS = {
     "members": "members, ['z']",
@@ -100,6 +110,7 @@ PUBLIC_CALLS = {
     "bounds": "bounds, [1, 2]",
     "twice": "with_adder, 3, 1",
     "ones": "ones, 1",
+    "is_odd": "is_odd, 2",
 }
 PUBLIC = "from autograder.api import *\n" + "".join(
     f'@check("own.{name}")\ndef test_{name}(student):\n    "agrees"\n    assert_agrees(student.{call})\n'
@@ -147,6 +158,10 @@ WRONG = {
     "an adapter": (
         "def twice(f, x):\n    return f(x)\n",
         {"adds": "for twice(f=<the function add>, x=1)\nexpected 7, got 4\nYour `twice` is called by"},
+    ),
+    "truth values": (
+        "def is_odd(n):\n    return n == 1\n",
+        {"truth": "for is_odd(n=5)\nexpected True, got False", "turns": "the check rejects the results together"},
     ),
     "a type": ("def ones(n):\n    return np.ones(n)\n", {"narrow": "which the check rejects\nThe check says: it is"}),
 }
