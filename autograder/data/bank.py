@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from autograder.data.course import ADAPTERS, GIVEN, given_module
 from autograder.data.ids import ExerciseId
-from autograder.data.replies import MAX_REPLY_BYTES
+from autograder.data.limits import MAX_REPLY_BYTES
 
 HIDDEN, PUBLIC = "hidden", "public"  # the two kinds of checks, each with a bank of its own
 # The names of the public checks that a release makes: examples, their shapes alone, and a hidden check that is shared.

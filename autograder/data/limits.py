@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+MAX_REPLY_BYTES = 256_000
 OUT_OF_MEMORY = "it used more memory than the limit allows"
 
 

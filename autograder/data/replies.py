@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from autograder.data import codec
 from autograder.data.failures import Frame
+from autograder.data.limits import MAX_REPLY_BYTES
 from autograder.data.stubs import is_stub_exception
 from autograder.data.text import printable, steady
-
-MAX_REPLY_BYTES = 256_000
 
 _RETURNED, _CHANGED, _RAISED, _REFUSED = "=", "~", "!", "#"
 

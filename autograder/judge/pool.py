@@ -13,8 +13,8 @@ from autograder.data.results import ExerciseResult, Result, total
 from autograder.data.status import Status
 from autograder.errors import DiskFull, GraderFault, Unusable
 from autograder.explain import wording
+from autograder.judge.by_cells import tell_by_cells
 from autograder.judge.messages import Job, Judgement, Parts, Setup
-from autograder.judge.notebooks import tell_by_cells
 from autograder.judge.release import Release
 from autograder.judge.worker import Worker
 from autograder.runner.finding import Modules

@@ -13,8 +13,8 @@ from autograder.data import replies
 from autograder.data.attempts import Stop
 from autograder.data.bank import HIDDEN, PUBLIC, SHARED, Exercise, StoredCheck, Trial
 from autograder.data.course import Course
-from autograder.data.limits import Limits
-from autograder.data.replies import MAX_REPLY_BYTES, Raised
+from autograder.data.limits import MAX_REPLY_BYTES, Limits
+from autograder.data.replies import Raised
 from autograder.errors import Unusable
 from autograder.proof import recording
 from autograder.proof.contract import Contract

@@ -10,6 +10,7 @@ import numpy as np
 from autograder.data import codec, effects, replies
 from autograder.data.calls import CallStep, Place
 from autograder.data.ids import ExerciseId
+from autograder.data.limits import MAX_REPLY_BYTES
 from autograder.data.replies import Raised, Returned
 from autograder.runner.loader import Loader
 
@@ -75,7 +76,7 @@ def _as_call(name: str, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any])
     except (TypeError, ValueError):
         return None, {}
     passed = {(0, key): value for key, value in CallStep(name, list(args), kwargs).arguments.items()}
-    return call if len(call) < replies.MAX_REPLY_BYTES - 1000 else None, passed
+    return call if len(call) < MAX_REPLY_BYTES - 1000 else None, passed
 
 
 def _listed(argument: Any) -> Any:

@@ -15,7 +15,7 @@ from autograder.data.attempts import Stop
 from autograder.data.bank import Exercise
 from autograder.data.edits import Splice
 from autograder.data.ids import ExerciseId
-from autograder.data.replies import MAX_REPLY_BYTES
+from autograder.data.limits import MAX_REPLY_BYTES
 from autograder.data.status import Status
 from autograder.data.text import printable, steady
 from autograder.errors import DiskFull, GraderFault, Unconfined

@@ -209,3 +209,10 @@ def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_rele
     assert len(grade(source, out).graded) <= 10
     grade(source, tmp_path / "whole")
     assert snapshot(out) == snapshot(tmp_path / "whole")
+
+
+def test_the_commands_that_only_handle_marks_start_without_numpy():
+    modules = "rnnlab.grading.summary, rnnlab.lms.export, rnnlab.similar.command, rnnlab.desk.serving"
+    code = f"import sys, rnnlab.cli, {modules}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "autograder.judge" in loaded and "numpy" not in loaded
