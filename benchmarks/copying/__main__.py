@@ -13,14 +13,14 @@ from benchmarks.copying.authors import STUBS
 from benchmarks.copying.planting import KINDS, RING, Planted, planted_class
 from rnnlab.files import write_tree
 from rnnlab.similar.pairs import find_pairs
-from rnnlab.similar.traits import Reader, mistake
+from rnnlab.similar.traits import TraitReader, mistake
 
 Ranking = list[frozenset[str]]
 
 
 def ours(planted: Planted) -> Ranking:
     """The class is not graded: the label of a wrong answer stands in for the mistake that grading would find."""
-    reader = Reader(STUBS)
+    reader = TraitReader(STUBS)
     works = [
         reader.read(name, files, {key: mistake(each, each) for key, each in planted.mistakes[name].items()})
         for name, files in planted.files.items()

@@ -20,6 +20,7 @@ from tests.classroom.samples import (
     held,
     override,
     page_text,
+    roster,
     scores,
     workbook,
 )
@@ -66,7 +67,20 @@ def test_a_resubmission_without_the_workbook_loses_no_answer(answered, term, out
     override(out, f"ada,{FIRST},2,")
     (tmp_path / "class/ada/parameters.ipynb").unlink()
     term({"ada/parameters.py": RIGHT + "\n# tidied\n"})
-    assert f"only that one answers {FIRST}" in held(out)["ada"] and scores(out)["ada"] == 10
+    assert f"only that one has writing for {FIRST}" in held(out)["ada"] and scores(out)["ada"] == 10
+
+
+def test_writing_under_no_question_counts_as_work_between_versions_and_partners(term, out, tmp_path):
+    essay = "The count grows with the square of the hidden size, since U is square."
+    roster(out, "student,group,submitted", "ada,,", "bo,,2027-02-12 20:00", "cy,Owls,", "di,Owls,")
+    names = "ada", "bo", "cy", "di"
+    term({f"{name}/parameters.py": RIGHT for name in names} | {f"{name}/essay.md": essay for name in names})
+    assert "different work" not in held(out)["cy"]
+    (tmp_path / "class/ada/essay.md").unlink()
+    term({f"{name}/essay.md": essay.replace("square", "cube") for name in ("bo", "di")})
+    causes = held(out)
+    assert f"only that one has writing for {FIRST}" in causes["ada"]
+    assert "the same time for version 1 and version 2" in causes["bo"] and "different work" in causes["cy"]
 
 
 def test_unreadable_work_has_no_blank_answers_and_a_total_needs_no_marking(answered, out):

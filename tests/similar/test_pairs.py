@@ -10,9 +10,9 @@ from benchmarks.copying.planting import KINDS, RING, planted_class
 from rnnlab.similar import weighing
 from rnnlab.similar.lexing import definitions
 from rnnlab.similar.pairs import circles, find_pairs
-from rnnlab.similar.traits import Reader, Sort, mistake
+from rnnlab.similar.traits import Sort, TraitReader, mistake
 
-READER = Reader(STUBS)
+READER = TraitReader(STUBS)
 WHOLE = list(KINDS)[:6]
 
 
@@ -64,7 +64,7 @@ def test_the_same_stubs_are_no_evidence_even_if_only_two_keep_them(independent):
         **STUBS,
         "cells.py": STUBS["cells.py"].replace("    raise", "    z = np.abs(z) + 3  # this part is given\n    raise"),
     }
-    reader = Reader(stubs)
+    reader = TraitReader(stubs)
     works = [reader.read(name, own, {}) for name, own in (independent | {"ada": stubs, "bo": stubs}).items()]
     assert not any("ada" in pair for pair in named(works, threshold=1))
     reworded = 'def {}(z):\n    """As the first release had put it."""\n    return z'.format

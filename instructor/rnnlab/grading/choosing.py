@@ -70,7 +70,7 @@ def _net(history: History, version: Version, setting: StudentRules) -> float:
 
 
 def _answered(version: Version, setting: StudentRules) -> list[ExerciseId]:
-    return [name for name in setting.counted if version.result.answers.get(name, "").strip()]
+    return [name for name in setting.counted if version.to_mark(name).strip()]
 
 
 def _lost(new: Version, old: Version, setting: StudentRules) -> list[ExerciseId]:
@@ -89,7 +89,7 @@ def _comparison(history: History, counted: Version, others: list[Version], setti
     if counted is latest and (lower := lower_in(latest.result, other.result)):
         cause += f", with more in {some(lower)}"
     if dropped := [name for name in _lost(latest, other, setting) if name in setting.questions]:
-        cause += f", and only that one answers {some(dropped)}"
+        cause += f", and only that one has writing for {some(dropped)}"
     if latest.among_strangers:
         cause += ". It came with what looks like another class, so it may be another student's of this name"
     return cause

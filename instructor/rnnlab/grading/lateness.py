@@ -74,7 +74,5 @@ def _is_earlier(history: History, version: Version) -> bool:
 
 def _same_time(history: History, version: Version, lateness: Lateness) -> Version | None:
     """Other work with this very time. Then the roster was not kept up with the uploads."""
-    others = (
-        each for each in history.versions if (each.code, each.result.answers) != (version.code, version.result.answers)
-    )
+    others = (each for each in history.versions if (each.code, each.writing) != (version.code, version.writing))
     return next((each for each in others if each.submitted == lateness.submitted), None)

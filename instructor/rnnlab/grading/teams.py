@@ -6,7 +6,7 @@ import msgspec
 
 from autograder.judge import Comment, ExerciseResult, Ground, Hold, Result, Status, total, wording
 from rnnlab.grading.choosing import counted_version
-from rnnlab.grading.history import NOTHING, History
+from rnnlab.grading.history import NOTHING, History, Version
 from rnnlab.grading.lateness import HandInTimes
 from rnnlab.grading.marks import BONUS, PENALTY, VERSION, has_mark
 from rnnlab.grading.overrides import Given
@@ -76,7 +76,9 @@ class _Team:
         self._members = [each.student for each in histories]
         self._group = self._roster.group_of.get(self._members[0]) if histories else None
         self._uploads = [each for each in histories if each.upload != NOTHING]
-        self._results = {each.student: self._automatic(each) for each in self._uploads if self._group}
+        self._questions = {question.id: question.points for question in rules.state.terms.questions}
+        self._counted = {each.student: self._counted_version(each) for each in self._uploads if self._group}
+        self._results = {student: version.result for student, version in self._counted.items()}
         # Untouched stubs are nothing: on GitHub Classroom, every member has them.
         worked = [each for each in self._uploads if self._group and not _is_untouched(self._results[each.student])]
         self._worked = sorted(worked or self._uploads, key=self._rank) if self._group else self._uploads
@@ -112,9 +114,8 @@ class _Team:
             for name in (EVERYONE, *layers, own.student)
             for word, text in self._given(name).comments
         }
-        questions = {question.id: question.points for question in self._rules.state.terms.questions}
         timing = self._timing(alike or [source.student], waived=PENALTY in rows or PENALTY in for_all)
-        doubts = self._doubts(source)
+        questions, doubts = self._questions, self._doubts(source)
         return StudentRules(rows, whose, for_all, list(comments.values()), questions, timing, doubts, self._partners)
 
     def _given(self, name: str) -> Given:
@@ -132,14 +133,13 @@ class _Team:
         extended = bool(due and terms.due and (due - terms.due).total_seconds() >= 60)
         return HandInTimes(min(times, default=None), due, extended, terms.late, waived)
 
-    def _automatic(self, history: History) -> Result:
+    def _counted_version(self, history: History) -> Version:
         if not history.versions:
             assert history.failure
-            return history.failure
+            return Version(number=0, result=history.failure)
         rows = self._given(history.student).rows
-        questions = {question.id: question.points for question in self._rules.state.terms.questions}
         timing = self._timing([history.student], waived=False)
-        return counted_version(history, StudentRules(rows, questions=questions, timing=timing)).result
+        return counted_version(history, StudentRules(rows, questions=self._questions, timing=timing))
 
     def _rank(self, history: History) -> tuple[bool, float, int, str]:
         result = self._results[history.student]
@@ -147,11 +147,13 @@ class _Team:
 
     def _is_alike(self, one: History, other: History) -> bool:
         """Work that earns the same everywhere and has the same answers needs no choice."""
-        first, second = (
-            ([each.score for each in result.exercises], result.graded, result.answers)
-            for result in (self._results[one.student], self._results[other.student])
-        )
-        return first == second
+
+        def as_marked(version: Version) -> object:
+            to_mark = [version.to_mark(name) for name, points in self._questions.items() if points]
+            result = version.result
+            return [each.score for each in result.exercises], result.graded, result.answers, to_mark
+
+        return as_marked(self._counted[one.student]) == as_marked(self._counted[other.student])
 
     def _doubts(self, source: History) -> list[Hold]:
         if not self._group or all(self._is_alike(each, source) for each in self._worked):

@@ -17,7 +17,7 @@ from rnnlab.pages.mistakes import impersonal
 from rnnlab.pages.text import counted
 from rnnlab.similar.page import PairEvidence, evidence_of, evidence_page
 from rnnlab.similar.pairs import find_pairs
-from rnnlab.similar.traits import Clue, ComparedWork, Reader, mistake
+from rnnlab.similar.traits import Clue, ComparedWork, TraitReader, mistake
 from rnnlab.terminal import say, track
 
 TABLE, PAGE = "similar.csv", "similar.html"
@@ -35,7 +35,7 @@ def compare_class(folder: Path, threshold: int | None) -> None:
             f"{folder} does not hold the stubs and the students' code yet. Run `rnnlab grade` into it again."
         )
     notes: list[str] = []
-    works = list(_read_class(outputs, state, Reader({name: _text(data) for name, data in stubs.items()}), notes))
+    works = list(_read_class(outputs, state, TraitReader({name: _text(data) for name, data in stubs.items()}), notes))
     findings = find_pairs(works, threshold)
     evidence = evidence_of(findings)
     table = sheets.authored([_COLUMNS, *map(_row, evidence)]).encode()
@@ -54,7 +54,7 @@ def compare_class(folder: Path, threshold: int | None) -> None:
     say(f"Evidence  {folder / PAGE}\nPairs     {folder / TABLE}")
 
 
-def _read_class(outputs: GradedFolder, state: State, reader: Reader, notes: list[str]) -> Iterator[ComparedWork]:
+def _read_class(outputs: GradedFolder, state: State, reader: TraitReader, notes: list[str]) -> Iterator[ComparedWork]:
     """Each student's own upload, in the version that counts."""
     groups, students = read_roster(outputs, state).group_of, outputs.students()
     missing, cut = [], []

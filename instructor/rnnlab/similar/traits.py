@@ -64,7 +64,7 @@ class ComparedWork:
         return frozenset(of_parts).union(self.files.values())
 
 
-class Reader:
+class TraitReader:
     """Reads students' work, and leaves out of it all that the stubs hold."""
 
     def __init__(self, stubs: Mapping[str, str]) -> None:
