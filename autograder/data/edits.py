@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from autograder.data.attempts import Place
 from autograder.data.ids import ExerciseId
 
 
@@ -16,16 +17,14 @@ class Definition(NamedTuple):
     names: tuple[str, ...]
     uses: tuple[str, ...]
     shown: tuple[tuple[int, str], ...]  # its numbered lines, without the docstring
-    operations: int
+    operations: int = 0
+    is_constant: bool = False
+    sources: tuple[tuple[int, int], ...] = ()  # a line, and another that gives a value to a variable which it reads
     broken_at: int = 0  # the line of its syntax error
 
     @property
     def place(self) -> tuple[str, int, int]:
         return self.module, self.first, self.last
-
-    @property
-    def is_constant(self) -> bool:
-        return not any(text.lstrip().startswith(("def ", "class ")) for _, text in self.shown)
 
     def holds(self, module: str, line: int) -> bool:
         return module == self.module and self.first <= line <= self.last
@@ -63,6 +62,7 @@ class EditKind(str, Enum):
     POSITION = "position"
     MISSING_KEY = "missing_key"
     REMEMBERED = "remembered"
+    GENERATOR = "generator"
     AXIS = "axis"
     TRANSPOSE = "transpose"
     SHAPE = "shape"
@@ -102,6 +102,10 @@ class Edit(NamedTuple):
     before: str  # that line
     after: str  # the lines that it changes
 
+    @property
+    def at(self) -> Place:
+        return self.splice.module, self.line
+
 
 class Facts(NamedTuple):
     """What a failing call showed of the code. They only choose among the edits, and none of their text enters one."""
@@ -113,6 +117,12 @@ class Facts(NamedTuple):
 
 def line_key(module: str, line: int) -> str:
     return f"{module}:{line}"
+
+
+def sources_of(definitions: Iterable[Definition], place: Place) -> list[Place]:
+    module, line = place
+    own = (each for each in definitions if each.holds(module, line))
+    return [(module, source) for each in own for reader, source in each.sources if reader == line]
 
 
 def reach(definitions: Iterable[Definition], exercise: ExerciseId, apart: Collection[str] = ()) -> list[Definition]:

@@ -1,11 +1,13 @@
 """One call of edited code on the bench: what is asked, and what comes back."""
 
+import ast
 import json
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from autograder.data import replies
+from autograder.data.attempts import Place
 from autograder.data.edits import Splice
 from autograder.data.replies import Refused, Returned
 
@@ -22,12 +24,48 @@ class Detail(IntEnum):
 Request = tuple[tuple[Splice, ...], str, Detail, int]  # the edits, a call, what to trace, and its most steps
 
 
+class Region(NamedTuple):
+    """Of a module's text. Each end is a line and a column."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+
+    def holds(self, other: "Region") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
 class Event(NamedTuple):
+    """A value that the code computed, or something that a line did."""
+
     module: str
     line: int
-    key: str  # of an expression, if the value is one's
+    key: str  # of the expression, of the variable, or of what the line did; none for a value that a line leaves
     signature: str = ""
     kind: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.module, self.line
+
+    @property
+    def is_left_in_a_variable(self) -> bool:
+        return not self.key
+
+    @property
+    def region(self) -> Region | None:
+        """Of an expression in trusted code."""
+        match self.key.split(":"):
+            case [_, first, start, last, end]:
+                return Region((int(first), int(start)), (int(last), int(end)))
+        return None
+
+
+def expression_key(module: str, node: ast.expr) -> str:
+    return f"{module}:{node.lineno}:{node.col_offset}:{node.end_lineno}:{node.end_col_offset}"
+
+
+def variable_key(module: str, function: str, name: str) -> str:
+    return f"{module}:{function}:{name}"
 
 
 class Run(NamedTuple):

@@ -1,8 +1,9 @@
 """The sentences for mistakes that nobody foresaw. They name the kind of a mistake, and never its mend."""
 
+from autograder.data.attempts import Place
 from autograder.data.edits import Edit, EditKind
-from autograder.data.listings import CodeLine
 from autograder.explain.traits import Split
+from autograder.runner.compiling import file_of
 
 # One slip can show in more ways than the known mistake or the edit that stands for it, so this is never certain.
 MORE_IS_WRONG = "Something else may be wrong as well."
@@ -25,6 +26,7 @@ _OF_EDITS = {
     EditKind.POSITION: "an item and its position are mixed up",
     EditKind.MISSING_KEY: "a key is looked up that may not be there",
     EditKind.REMEMBERED: "the call starts with what an earlier call has left behind",
+    EditKind.GENERATOR: "the random numbers do not come from the generator that should be used",
     EditKind.AXIS: "the work is done along the wrong axes",
     EditKind.TRANSPOSE: "an array's axes are in the wrong order",
     EditKind.SHAPE: "a value has the wrong shape",
@@ -52,15 +54,16 @@ _OF_EDITS = {
 }
 
 
-def _on(line: CodeLine, own_file: str) -> str:
-    return f"line {line.line}" + f" of {line.file}" * (line.file != own_file)
+def _on(line: Place, unit: str) -> str:
+    module, number = line
+    return f"line {number}" if module == unit else f"line {number} of {file_of(module)}"
 
 
-def of_edit(edit: Edit, line: CodeLine, own_file: str, as_written: bool) -> str:
+def of_edit(edit: Edit, unit: str, as_written: bool) -> str:
     """A line that is not `as_written` has an earlier edit in it, so it is not quoted."""
     part = edit.before[slice(*edit.columns)].strip()
     quotable = as_written and 0 < len(part) <= _LONGEST_QUOTE and "`" not in part and part.isprintable()
-    return f"On {_on(line, own_file)}, {_OF_EDITS[edit.kind].format(it=f'`{part}`' if quotable else 'a part of it')}."
+    return f"On {_on(edit.at, unit)}, {_OF_EDITS[edit.kind].format(it=f'`{part}`' if quotable else 'a part of it')}."
 
 
 def _when(split: Split) -> str:
@@ -73,17 +76,17 @@ def wrong_values(split: Split, is_all: bool) -> str:
     return f"In the checks it returns a wrong result {_when(split)}."
 
 
-def raises(kind: str, line: CodeLine | None, own_file: str, split: Split, is_all: bool) -> str:
+def raises(kind: str, line: Place | None, unit: str, split: Split, is_all: bool) -> str:
     rest = ", and all other calls are right" * is_all
-    return f"In the checks {_on(line, own_file) if line else 'it'} raises {kind} {_when(split)}{rest}."
+    return f"In the checks {_on(line, unit) if line else 'it'} raises {kind} {_when(split)}{rest}."
 
 
-def raises_often(kind: str, line: CodeLine, own_file: str, always: bool) -> str:
-    return f"In the checks {_on(line, own_file)} raises {kind} for {'every' if always else 'some'} valid input."
+def raises_often(kind: str, line: Place, unit: str, always: bool) -> str:
+    return f"In the checks {_on(line, unit)} raises {kind} for {'every' if always else 'some'} valid input."
 
 
-def undefined(line: CodeLine, own_file: str) -> str:
-    return f"On {_on(line, own_file)}, a name is used that has not been given a value."
+def undefined(line: Place, unit: str) -> str:
+    return f"On {_on(line, unit)}, a name is used that has not been given a value."
 
 
 def accepts(kind: str) -> str:
@@ -98,9 +101,9 @@ def where_it_is_wrong(clause: str) -> str:
     return f"Where a check finds the result wrong, {clause}."
 
 
-def changes(names: str, line: CodeLine | None, own_file: str) -> str:
-    return f"The caller's {names} is changed in place{f' on {_on(line, own_file)}' if line else ''}; build a new one."
+def changes(names: str, line: Place | None, unit: str) -> str:
+    return f"The caller's {names} is changed in place{f' on {_on(line, unit)}' if line else ''}; build a new one."
 
 
-def loops(line: CodeLine, own_file: str) -> str:
-    return f"The loop on {_on(line, own_file)} goes on for far too long; check what is meant to end it."
+def loops(line: Place, unit: str) -> str:
+    return f"The loop on {_on(line, unit)} goes on for far too long; check what is meant to end it."

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from autograder.data import replies
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Definition, Splice
-from autograder.data.traces import Detail, Event, Request, Run
+from autograder.data.traces import Detail, Event, Region, Request, Run
 from autograder.explain.benches import BenchClient, Case
 from autograder.explain.diagnosis import same
 from autograder.explain.outcomes import Outcomes
@@ -38,11 +38,13 @@ def changes_between(old: str, new: str) -> tuple[Change, ...]:
         start = tokens[low - 1].end() if low else 0
         return start, tokens[high - 1].end() if high > low else start
 
-    return tuple(
-        (*span(before, low, high), new[slice(*span(after, first, last))] + " " * (last > first and tag == "insert"))
-        for tag, low, high, first, last in matcher.get_opcodes()
-        if tag != "equal"
-    )
+    changes = []
+    for tag, low, high, first, last in matcher.get_opcodes():
+        if tag != "equal":
+            (start, end), text = span(before, low, high), new[slice(*span(after, first, last))]
+            joins_two_words = re.fullmatch(r"\w\w", (old[:start] + text)[-1:] + old[end : end + 1])
+            changes.append((start, end, text + " " * bool(joins_two_words)))
+    return tuple(changes)
 
 
 def share_changed(old: str, new: str) -> float:
@@ -54,8 +56,11 @@ def share_changed(old: str, new: str) -> float:
 class Catalogue:
     """What is known of one exercise's reference. It outlasts a submission, and remembers its runs."""
 
-    def __init__(self, definitions: list[Definition], text: str, mistakes: list[StoredMistake]) -> None:
-        self.definitions, self._text, self._mistakes = definitions, text, mistakes
+    def __init__(
+        self, definitions: list[Definition], text: str, parameters: list[str], mistakes: list[StoredMistake]
+    ) -> None:
+        """`text` is that of the first definition, the exercise's own."""
+        self.definitions, self._text, self.parameters, self._mistakes = definitions, text, parameters, mistakes
         self.memory: dict[Request, Run] = {}
 
     def edit_of(self, mistake: StoredMistake) -> MistakeEdit:
@@ -80,16 +85,18 @@ class Catalogue:
             text = text[: each.start] + each.text + text[each.end :]
         return text
 
-    def lines_edited(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> set[int]:
-        """Where the mistake stands once all of the path's are made."""
-        lines, shift = set[int](), self.definitions[0].first
-        for change in sorted(change for edit in path for change in edit.changes):
-            start, end, text = change
-            line = shift + self._text.count("\n", 0, start)
-            if change in mistake.changes:
-                lines.update(range(line + text.startswith("\n"), line + text.rstrip().count("\n") + 1))
-            shift += text.count("\n") - self._text.count("\n", start, end)
-        return lines
+    def regions_changed(self, text: str, other: str) -> list[Region]:
+        """One for each line on which this version of the reference differs from the other."""
+        regions: dict[int, Region] = {}
+        for start, end, _ in changes_between(text, other):
+            first, last = self._position(text, end - len(text[start:end].lstrip())), self._position(text, end)
+            for line in range(first[0], last[0] + 1):
+                low = regions[line].start if line in regions else max(first, (line, 0))
+                regions[line] = Region(low, min(last, (line, len(text))))
+        return list(regions.values())
+
+    def _position(self, text: str, offset: int) -> tuple[int, int]:
+        return self.definitions[0].first + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
 
     def events(self, bench: BenchClient, path: Sequence[MistakeEdit], case: Case) -> list[Event]:
         return [event for run in traced(bench, self.definitions, self.splices(path), case) for event in run.events]

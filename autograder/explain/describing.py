@@ -2,13 +2,13 @@
 
 from autograder.checks.marking import changed_names
 from autograder.data import replies
-from autograder.data.attempts import Attempt
+from autograder.data.attempts import Attempt, Place
 from autograder.data.codec import target_of
 from autograder.data.effects import has_effects
-from autograder.data.listings import CodeLine
 from autograder.data.replies import Raised, Returned
 from autograder.explain import advice, differences, pointing, slips
 from autograder.explain.symptoms import Symptoms
+from autograder.runner.compiling import module_of
 
 
 def sentences(symptoms: Symptoms) -> list[str]:
@@ -17,11 +17,11 @@ def sentences(symptoms: Symptoms) -> list[str]:
     valid = [index for index in judged if not replies.is_exception(outcomes.expected[index])]
     for (kind, line), group in symptoms.raising.items():
         if line and kind in ("NameError", "UnboundLocalError") and _began_at(symptoms, line, group[0]):
-            found.append(advice.undefined(line, symptoms.file))
+            found.append(advice.undefined(line, symptoms.unit))
         elif kind.isidentifier() and (split := outcomes.split(group, valid)):
-            found.append(advice.raises(kind, line, symptoms.file, split, _is_all(symptoms, group)))
+            found.append(advice.raises(kind, line, symptoms.unit, split, _is_all(symptoms, group)))
         elif kind.isidentifier() and line:
-            found.append(advice.raises_often(kind, line, symptoms.file, len(group) == len(valid)))
+            found.append(advice.raises_often(kind, line, symptoms.unit, len(group) == len(valid)))
     if invalid := symptoms.invalid:
         kinds = {replies.decode_expected(outcomes.expected[index])[0][0] for index in invalid}
         found += [advice.accepts(kinds.pop())] * (len(kinds) == 1)
@@ -30,7 +30,7 @@ def sentences(symptoms: Symptoms) -> list[str]:
         found += _about_values(symptoms, returned, len(valid))
     found += about_change(symptoms, outcomes.attempt)
     if line := pointing.line_of_loop(symptoms):
-        found.append(advice.loops(line, symptoms.file))
+        found.append(advice.loops(line, symptoms.unit))
     return found
 
 
@@ -47,7 +47,7 @@ def about_change(symptoms: Symptoms, attempt: Attempt) -> list[str]:
         return []
     reply = replies.decode(attempt.lines[index])
     names = isinstance(reply, Returned) and changed_names(outcomes.exercise, outcomes.calls[index], reply)
-    return [advice.changes(names, pointing.line_of_change(symptoms), symptoms.file)] if names else []
+    return [advice.changes(names, pointing.line_of_change(symptoms), symptoms.unit)] if names else []
 
 
 def _about_values(symptoms: Symptoms, returned: list[int], valid: int) -> list[str]:
@@ -78,8 +78,8 @@ def _is_all(symptoms: Symptoms, group: list[int]) -> bool:
     return len(group) == len(outcomes.wrong) and not outcomes.attempt.stop and symptoms.changing is None
 
 
-def _began_at(symptoms: Symptoms, line: CodeLine, index: int) -> bool:
+def _began_at(symptoms: Symptoms, line: Place, index: int) -> bool:
     """The exception is not due to code that this line calls, or to a top-level line that was left out."""
     reply = replies.decode(symptoms.outcomes.lines[index])
-    is_last = isinstance(reply, Raised) and CodeLine(reply.frames[-1].file, reply.frames[-1].line) == line
+    is_last = isinstance(reply, Raised) and (module_of(reply.frames[-1].file), reply.frames[-1].line) == line
     return is_last and not symptoms.outcomes.attempt.notes

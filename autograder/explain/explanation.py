@@ -1,34 +1,32 @@
 """Explains one wrong attempt: what its mistakes are, on which lines, and how near to right it is."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.data import replies
+from autograder.data.attempts import Place
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Edit
 from autograder.data.holds import Ground
-from autograder.data.listings import CodeLine
 from autograder.data.replies import Returned
 from autograder.data.status import Status
 from autograder.data.traces import Detail, Event
 from autograder.explain import advice, describing, pointing
 from autograder.explain.benches import BenchClient, Case
-from autograder.explain.combining import Catalogue, Imitating, MistakeEdit
 from autograder.explain.diagnosis import Comparison
 from autograder.explain.outcomes import MANY, Outcomes
-from autograder.explain.placing import Placer
 from autograder.explain.repairs import Mending, StudentsCode, traced
-from autograder.explain.search import FUEL, Search
+from autograder.explain.search import FUEL, MOST_MISTAKES, Search
+from autograder.explain.slips import Slip
 from autograder.explain.symptoms import Symptoms
 from autograder.explain.work import WorkDone
-from autograder.runner.attempting import Session
-from autograder.runner.compiling import file_of
 from autograder.runner.tracing import signature
 
-MOST_MISTAKES = 3
+if TYPE_CHECKING:  # a kit has no reference, and does without these modules
+    from autograder.explain.combining import MistakeEdit
+    from autograder.explain.consulting import Consultant
 
 
 class Effort(NamedTuple):
@@ -41,17 +39,10 @@ class Effort(NamedTuple):
     on_known_mistakes: int = 700
 
 
-class Answers(NamedTuple):
-    """What the grader has, and the kit has not."""
-
-    catalogue: Catalogue
-    start: Callable[[], Session]
-
-
 @dataclass
 class Explanation:
     sentences: list[str] = field(default_factory=list)
-    lines: list[CodeLine] = field(default_factory=list)
+    lines: list[Place] = field(default_factory=list)
     edits: tuple[Edit, ...] = ()  # with which it passes
     share: float = 0.0  # of the points, which it keeps at least
     is_foreseen: bool = False  # the sentences hold nothing of this student's own code
@@ -59,13 +50,12 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, outcomes: Outcomes, code: StudentsCode, answers: Answers | None, effort: Effort) -> None:
-        self._outcomes, self._code, self._effort = outcomes, code, effort
+    def __init__(self, outcomes: Outcomes, code: StudentsCode, consultant: "Consultant | None", effort: Effort) -> None:
+        self._outcomes, self._code, self._consultant, self._effort = outcomes, code, consultant, effort
         self._near_miss, self._bench = outcomes.exercise.near_miss, BenchClient(code.bench)
-        self._catalogue = answers and answers.catalogue
-        self._reference = BenchClient(answers.start, answers.catalogue.memory) if answers else None
-        self._mending = Mending(code, self._bench, outcomes, self._reference_events)
-        self._work = WorkDone(outcomes, code.definitions, answers.catalogue.definitions if answers else [])
+        self._benches = [self._bench, consultant.bench] if consultant else [self._bench]
+        self._mending = Mending(code, self._bench, outcomes, self._reference_events, self.close)
+        self._work = WorkDone(outcomes, code.definitions, consultant.catalogue.definitions if consultant else [])
         self._symptoms = Symptoms(outcomes, self._own_events, list(code.definitions))
 
     def explain(self, comparison: Comparison | None, suspects: list[StoredMistake]) -> Explanation:
@@ -81,14 +71,13 @@ class Explainer:
                 self._add_change(found)
         found.lines = list(dict.fromkeys(found.lines))
         stops = [each.stop for each in self._mending.attempts.values()]
-        stops += [stop for bench in (self._bench, self._reference) if bench for stop in bench.stops]
+        stops += [stop for bench in self._benches for stop in bench.stops]
         found.ran_out_of_time = any(stop and stop.doubt is Ground.TOO_SLOW for stop in stops)
         return found
 
     def close(self) -> None:
-        self._bench.close()
-        if self._reference:
-            self._reference.close()
+        for bench in self._benches:
+            bench.close()
 
     def _add_change(self, found: Explanation) -> None:
         """Code that still changes an argument with the edits in place has one more mistake."""
@@ -99,43 +88,50 @@ class Explainer:
             found.edits, found.is_foreseen = (), False
 
     def _foreseen(self, known: StoredMistake) -> Explanation:
-        effort, events = self._effort, functools.partial(pointing.lines, self._symptoms)
-        lines = self._lines_of([self._catalogue.edit_of(known)] if self._catalogue and known.code else [], events)
-        fallback = lines or events()  # now, since the search may use up the bench
-        if self._mending.shared:  # other exercises' marks may depend on an edit
-            edits = self._search(lines).find(2, effort.on_several_edits, effort.on_one_edit) or ()
+        effort, shown, suspected = self._effort, list[Place](), list[Place]()
+        if self._consultant and known.code:
+            mistake = self._consultant.catalogue.edit_of(known)
+            shown, suspected = self._consultant.lines([mistake], self._symptoms, lambda: pointing.lines(self._symptoms))
         else:
-            calls = effort.on_a_placed_mistake if lines else effort.on_one_edit
-            edits = self._search(lines).find(1, calls, calls) or ()
+            shown = pointing.lines(self._symptoms)  # now, since the search may use up the bench
+        if self._mending.shared:  # other exercises' marks may depend on an edit
+            edits = self._search(suspected).find(2, effort.on_several_edits, effort.on_one_edit)
+        else:
+            calls = effort.on_a_placed_mistake if suspected else effort.on_one_edit
+            edits = self._search(suspected).find(1, calls, calls)
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        lines = _lines_of_edits(edits) or fallback
-        return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)
+        return Explanation([known.advice], (_lines_of(edits) or shown)[:1], edits, share, is_foreseen=True)
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
         if comparison and self._depends_on_earlier_calls():
             return self._remembering()
         effort, slip = self._effort, comparison.general_mistake() if comparison else None
+        if slip and self._outcomes.meets_only_stubs:  # no edit makes up for a function that is not written
+            return self._unmended(slip)
         if slip and slip.is_near:
             lines = pointing.lines(self._symptoms)
-            edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit) or ()
-            lines = _lines_of_edits(edits) or lines
+            edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit)
+            lines = _lines_of(edits) or lines
             is_unmended = self._outcomes.wrong and not edits
             change = describing.about_change(self._symptoms, self._outcomes.attempt) if is_unmended else []
             share = _share_with(self._near_miss, 1 + len(change))
             return Explanation([slip.advice, *change], lines[: 1 + len(change)], edits, share, not change)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
-        edits = search.find(depth, effort.on_one_edit, effort.on_one_edit) or ()
+        edits = search.find(depth, effort.on_one_edit, effort.on_one_edit)
         known, rest = self._known_together() if comparison and not edits else ((), self._symptoms)
         if known and not rest.wrong_values:
             return self._of_known(known, rest)
         if self._work.is_an_attempt:
-            edits = edits or search.find(depth, effort.on_several_edits, effort.on_a_further_edit) or ()
+            edits = edits or search.find(depth, effort.on_several_edits, effort.on_a_further_edit)
         if edits and self._work.outweighs(edits):
-            return Explanation(self._sentences(edits), _lines_of_edits(edits), edits, self._share_of(edits))
+            return Explanation(self._sentences(edits), _lines_of(edits), edits, self._share_of(edits))
         if known:
             return self._of_known(known, rest)
         if search.best and self._work.is_an_attempt and (found := self._partly_mended(search.best)):
             return found
+        return self._unmended(slip)
+
+    def _unmended(self, slip: Slip | None) -> Explanation:
         sentences = [slip.advice] if slip else describing.sentences(self._symptoms)
         share = self._work.share_for_right_calls()
         return Explanation(sentences, pointing.lines(self._symptoms), (), share, is_foreseen=bool(slip))
@@ -158,40 +154,30 @@ class Explainer:
         return bool(failing) and passes(failing[-1], FUEL) and not all(passes(case, FUEL + 1) for case in failing)
 
     def _remembering(self) -> Explanation:
-        edits = self._search([]).find(1, self._effort.on_a_further_edit, self._effort.on_a_further_edit) or ()
-        constants = [CodeLine(file_of(each.module), each.first) for each in self._code.definitions if each.is_constant]
-        lines = constants if edits and len(constants) == 1 else _lines_of_edits(edits)
+        edits = self._search([]).find(1, self._effort.on_a_further_edit, self._effort.on_a_further_edit)
+        constants = [(each.module, each.first) for each in self._code.definitions if each.is_constant]
+        lines = constants if edits and len(constants) == 1 else _lines_of(edits)
         return Explanation([advice.REMEMBERS], lines, edits, self._share_of(edits), is_foreseen=True)
 
-    def _known_together(self) -> tuple[Sequence[MistakeEdit], Symptoms]:
-        """Known mistakes that give all of the student's wrong values, or many of them; and the calls that are left."""
-        outcomes, values = self._outcomes, self._symptoms.wrong_values
-        shows_work = self._work.is_an_attempt and any(map(outcomes.took_work, values))
-        if not self._catalogue or not self._reference or not shows_work:
+    def _known_together(self) -> "tuple[Sequence[MistakeEdit], Symptoms]":
+        shows_work = self._work.is_an_attempt and any(map(self._outcomes.took_work, self._symptoms.wrong_values))
+        if not self._consultant or not shows_work:
             return (), self._symptoms
-        goal = Imitating(self._catalogue, self._reference, outcomes, [*values, *outcomes.right], self._own_events)
-        unmet = [case for case in goal.cases if not set(values).isdisjoint(case.positions)]
-        search, calls = Search(self._reference, goal, unmet, outcomes.passing), self._effort.on_known_mistakes
-        if path := search.find(MOST_MISTAKES, calls, calls) or search.best:
-            explained = goal.explained(path)
-            is_whole = explained.issuperset(values) and outcomes.results_among(values) >= MANY
-            is_enough = is_whole or explained.issuperset(outcomes.wrong) or outcomes.is_telling(explained)
-            if is_enough and explained.issuperset(outcomes.right):
-                return path, self._symptoms.without(explained)
-        return (), self._symptoms
+        return self._consultant.known_together(self._symptoms, self._effort.on_known_mistakes)
 
-    def _of_known(self, path: Sequence[MistakeEdit], rest: Symptoms) -> Explanation:
-        lines, count, effort = self._lines_of(path), len(path) + bool(rest.wrong), self._effort
+    def _of_known(self, path: "Sequence[MistakeEdit]", rest: Symptoms) -> Explanation:
+        assert self._consultant
+        (lines, suspected), effort = self._consultant.lines(path, self._symptoms), self._effort
+        count = len(path) + bool(rest.wrong)
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed
-            search = self._search(lines + pointing.lines(rest))
-            edits = search.find(count, count * effort.on_a_further_edit, effort.on_a_further_edit) or ()
-            lines += _lines_of_edits(search.best) if len(lines) < len(path) and not lines else []
+            search = self._search(suspected + pointing.lines(rest))
+            edits = search.find(count, count * effort.on_a_further_edit, effort.on_a_further_edit)
+            lines = lines or _lines_of(search.best)
         stated = _share_with(min(each.share for each in path), count)
         share = max(self._share_of(edits), stated, self._work.share_for_right_calls())
         sentences = [each.advice for each in path] + describing.further_sentences(rest)
-        lines = _lines_of_edits(edits) or lines + pointing.lines(rest)
-        return Explanation(sentences, lines, edits, share, not rest.wrong)
+        return Explanation(sentences, _lines_of(edits) or lines + pointing.lines(rest), edits, share, not rest.wrong)
 
     def _partly_mended(self, edits: tuple[Edit, ...]) -> Explanation | None:
         """If the edits make many wrong results right, and no right one wrong."""
@@ -204,15 +190,13 @@ class Explainer:
         share = max(_share_with(self._near_miss, len(edits) + 1), self._work.share_for_right_calls())
         is_sure = before.is_telling(mended, after)
         sentences = [*self._sentences(edits), advice.MORE_IS_WRONG] if is_sure else describing.sentences(self._symptoms)
-        return Explanation(sentences, _lines_of_edits(edits), (), share)
+        return Explanation(sentences, _lines_of(edits), (), share)
 
     def _sentences(self, edits: Sequence[Edit]) -> list[str]:
-        pairs, own_file = zip(edits, _lines_of_edits(edits), strict=True), file_of(self._outcomes.exercise.unit)
-        written = {line for each in self._code.definitions for line in each.shown}
-        found = (advice.of_edit(edit, line, own_file, (edit.line, edit.before) in written) for edit, line in pairs)
-        return list(dict.fromkeys(found))
+        unit, written = self._outcomes.exercise.unit, {line for each in self._code.definitions for line in each.shown}
+        return list(dict.fromkeys(advice.of_edit(edit, unit, (edit.line, edit.before) in written) for edit in edits))
 
-    def _search(self, suspected: list[CodeLine]) -> Search[Edit]:
+    def _search(self, suspected: list[Place]) -> Search[Edit]:
         self._mending.suspected = suspected
         can_tell = len(set(self._outcomes.calls)) >= MANY  # of hundreds of edits, one passes a few calls by chance
         return Search(self._bench, self._mending, self._outcomes.failing * can_tell, self._outcomes.passing)
@@ -220,25 +204,19 @@ class Explainer:
     def _share_of(self, edits: Sequence[Edit]) -> float:
         return _share_with(self._near_miss, len(edits)) if edits else 0.0
 
-    def _lines_of(self, path: Sequence[MistakeEdit], events: Callable[[], list[CodeLine]] = list) -> list[CodeLine]:
-        if not self._catalogue or not self._reference:
-            return []
-        own = list(self._code.definitions)
-        return Placer(self._catalogue, self._reference, self._own_events, own, self._outcomes).lines(path, events)
-
     def _own_events(self, case: Case) -> list[Event]:
         return [event for run in traced(self._bench, list(self._code.definitions), (), case) for event in run.events]
 
     def _reference_events(self, case: Case) -> list[Event]:
-        if self._catalogue and self._reference:
-            return self._catalogue.events(self._reference, (), case)
+        if self._consultant:
+            return self._consultant.events(case)
         due = [reply.value for reply in map(replies.decode, case.trial.expected) if isinstance(reply, Returned)]
         parts = [part for value in due for part in (value if isinstance(value, tuple) else [value])]
         return [Event("", 0, "", signature(part)) for part in parts]  # all that a kit knows of the reference's values
 
 
-def _lines_of_edits(edits: Sequence[Edit]) -> list[CodeLine]:
-    return [CodeLine(file_of(edit.splice.module), edit.line) for edit in edits]
+def _lines_of(edits: Sequence[Edit]) -> list[Place]:
+    return [edit.at for edit in edits]
 
 
 def _share_with(share: float, mistakes: int) -> float:

@@ -13,7 +13,7 @@ from autograder.data import effects, replies
 from autograder.data.attempts import Attempt
 from autograder.data.bank import Exercise, StoredCheck
 from autograder.data.calls import read
-from autograder.data.replies import Returned
+from autograder.data.replies import Raised, Returned
 from autograder.explain import slips, traits
 from autograder.explain.benches import Case, cases_of
 from autograder.explain.diagnosis import open_positions, same
@@ -82,6 +82,12 @@ class Outcomes:
     @functools.cached_property
     def right(self) -> list[int]:
         return [index for case in self.passing for index in case.positions]
+
+    @property
+    def meets_only_stubs(self) -> bool:
+        """Every wrong call ends in a function that is not written yet."""
+        wrong = map(replies.decode, {self.lines[index] for index in self.wrong})
+        return bool(self.wrong) and all(isinstance(reply, Raised) and reply.by_a_stub for reply in wrong)
 
     @functools.cached_property
     def does_nothing(self) -> bool:

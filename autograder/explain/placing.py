@@ -1,72 +1,87 @@
-"""Finds the student's line of a known mistake, by the values that it computes or else by how it reads."""
+"""Finds the student's line of a known mistake, by the values that it computes and by how it reads.
 
-import itertools
-from collections.abc import Callable, Hashable, Sequence
+A wrong value also shows in every line that uses it, and lines read alike by chance. So a line is shown only where the
+two agree, or one of them leaves no doubt. The others still tell the search where to look first.
+"""
 
-from autograder.data.edits import Definition
-from autograder.data.listings import CodeLine
-from autograder.data.traces import Event
-from autograder.explain.benches import BenchClient, spread
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from autograder.data.attempts import Place
+from autograder.data.edits import Definition, sources_of
+from autograder.data.traces import Event, Region
 from autograder.explain.combining import Catalogue, MistakeEdit
-from autograder.explain.outcomes import Outcomes
-from autograder.explain.repairs import EventsOf
-from autograder.explain.resemblance import most_alike
-from autograder.runner.compiling import file_of
+from autograder.explain.resemblance import resemblances
 
 Identity = Callable[[Event], Hashable]  # what makes two values the same; false for a value that tells nothing
 
+_SOME_RESEMBLANCE, _CLEAR_LEAD = 1.0, 1.4
 
-class Placer:
-    def __init__(
-        self,
-        catalogue: Catalogue,
-        reference: BenchClient,
-        own_events: EventsOf,
-        definitions: list[Definition],
-        outcomes: Outcomes,
-    ) -> None:
-        self._catalogue, self._reference, self._own_events, self._outcomes = catalogue, reference, own_events, outcomes
-        self._texts = {(each.module, number): text for each in definitions for number, text in each.shown}
 
-    def lines(self, path: Sequence[MistakeEdit], events: Callable[[], list[CodeLine]]) -> list[CodeLine]:
-        """`events` gives lines that went wrong in plain sight, as by raising. They count for more than a likeness."""
-        found = {each: self._by_value(each, path) for each in path}
-        spare = iter([line for line in ([] if all(found.values()) else events()) if line not in found.values()])
-        return list(filter(None, (line or next(spare, None) or self._by_wording(each) for each, line in found.items())))
+class Traces(NamedTuple):
+    """Of one failing case."""
 
-    def _by_wording(self, mistake: MistakeEdit) -> CodeLine | None:
-        exercise, catalogue = self._outcomes.exercise, self._catalogue
-        texts = catalogue.text_with([]), catalogue.text_with([mistake])
-        place = most_alike(self._texts, *texts, exercise.parameters[exercise.function])
-        return place and CodeLine(file_of(place[0]), place[1])
+    own: list[Event]
+    mistaken: list[Event]  # the reference's, with the mistake
+    right: list[Event]  # and without it
 
-    def _by_value(self, mistake: MistakeEdit, path: Sequence[MistakeEdit]) -> CodeLine | None:
-        """That of the student's first value which the reference's edited lines compute only with the mistake."""
-        others, edited = [each for each in path if each is not mistake], self._catalogue.lines_edited(mistake, path)
-        for case in spread(self._outcomes.failing, 3):
-            own = [event for event in self._own_events(case) if (event.module, event.line) in self._texts]
-            with_it, without_it = (self._catalogue.events(self._reference, each, case) for each in (path, others))
-            for identity in _identities(mistake):
-                usual, firsts = set(map(identity, without_it)), {identity(event): event for event in reversed(own)}
-                novel = [
-                    each for each in with_it if each.line in edited and identity(each) and identity(each) not in usual
-                ]
-                # The parts of a rewritten line may be right enough, so its result is sought first.
-                for _, of_a_line in itertools.groupby(novel, key=lambda event: event.line):
-                    for event in filter(None, map(firsts.get, map(identity, reversed(list(of_a_line))))):
-                        if not self._only_collects(event):
-                            return CodeLine(file_of(event.module), event.line)
-        return None
 
-    def _only_collects(self, event: Event) -> bool:
-        """A list with a wrong item too many is mostly the doing of a condition or a loop above."""
-        return ".append(" in self._texts[event.module, event.line] and event.kind in ("", "list")
+class Placement(NamedTuple):
+    line: Place | None  # sure enough to be shown
+    suspected: list[Place]
+
+
+def place(
+    mistake: MistakeEdit,
+    others: Sequence[MistakeEdit],
+    catalogue: Catalogue,
+    definitions: Sequence[Definition],
+    cases: Iterable[Traces],
+) -> Placement:
+    """`others` are the further known mistakes in the student's `definitions`."""
+    texts = {(each.module, number): text for each in definitions for number, text in each.shown}
+    right, mistaken = catalogue.text_with(others), catalogue.text_with([*others, mistake])
+    scores = resemblances(texts, right, mistaken, catalogue.parameters)
+    best, second, *_ = [*sorted(scores.values(), reverse=True), 0, 0]
+    alike = [max(scores, key=scores.__getitem__)] if best >= _SOME_RESEMBLANCE and best > second else []
+    by_wording = alike[0] if best - second >= _CLEAR_LEAD else None
+    changed = catalogue.regions_changed(mistaken, right)
+    for traces in cases:
+        if line := _first_mistaken_value(mistake, changed, traces):
+            if line in alike or all(_is_right(source, traces) for source in sources_of(definitions, line)):
+                return Placement(line, [line])
+            return Placement(by_wording, [line, *alike])
+    return Placement(by_wording, alike)
+
+
+def _first_mistaken_value(mistake: MistakeEdit, changed: list[Region], traces: Traces) -> Place | None:
+    """The student's line that first has a value which the reference's changed code computes only with the mistake."""
+    telling = [event for event in traces.mistaken if any(_results_from(event, region) for region in changed)]
+    for identity in _identities(mistake):
+        usual, firsts = set(map(identity, traces.right)), {identity(event): event for event in reversed(traces.own)}
+        for value in map(identity, telling):
+            if value and value not in usual and value in firsts:
+                return firsts[value].place
+    return None
+
+
+def _results_from(event: Event, change: Region) -> bool:
+    """A mere part of what is changed tells nothing: right code may compute it too."""
+    if event.line != change.start[0]:
+        return False
+    return event.region.holds(change) if event.region else event.is_left_in_a_variable
+
+
+def _is_right(line: Place, traces: Traces) -> bool:
+    """All that it leaves in variables, the reference computes too."""
+    left = {event.signature for event in traces.own if event.is_left_in_a_variable and event.place == line}
+    return bool(left) and left <= {event.signature for event in traces.right}
 
 
 def _identities(mistake: MistakeEdit) -> list[Identity]:
     found: list[Identity] = [lambda event: event.signature]
     if not any(text.strip() for *_, text in mistake.changes):  # a missing term leaves a known value in a variable
-        found.append(lambda event: event.signature and (event.signature, not event.key))
+        found.append(lambda event: event.signature and (event.signature, event.is_left_in_a_variable))
     return [*found, _with_its_shape]
 
 

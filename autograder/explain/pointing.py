@@ -5,19 +5,18 @@ import re
 from collections.abc import Callable
 
 from autograder.data import replies
-from autograder.data.listings import CodeLine
+from autograder.data.attempts import Place
 from autograder.data.replies import Raised, Returned
 from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event
 from autograder.explain import slips
 from autograder.explain.benches import Case, spread
 from autograder.explain.outcomes import MANY
 from autograder.explain.symptoms import Symptoms
-from autograder.runner.compiling import file_of
 
 _NARROW = ("float32", "float16")
 
 
-def lines(symptoms: Symptoms) -> list[CodeLine]:
+def lines(symptoms: Symptoms) -> list[Place]:
     found = [line and _guards(symptoms).get(line, line) for _, line in list(symptoms.raising)[:1]]
     found += [line_of_change(symptoms), line_of_loop(symptoms), _line_of_guard(symptoms)]
     if symptoms.wrong_values and not symptoms.explained:
@@ -25,21 +24,21 @@ def lines(symptoms: Symptoms) -> list[CodeLine]:
     return list(filter(None, found)) or _only_line(symptoms)
 
 
-def line_of_change(symptoms: Symptoms) -> CodeLine | None:
+def line_of_change(symptoms: Symptoms) -> Place | None:
     if symptoms.changing is None:
         return None
     case = symptoms.outcomes.case_of(symptoms.changing)
     return _first(symptoms, case, lambda event: event.key == CHANGES_AN_ARGUMENT)
 
 
-def line_of_loop(symptoms: Symptoms) -> CodeLine | None:
+def line_of_loop(symptoms: Symptoms) -> Place | None:
     stop = symptoms.outcomes.attempt.stop
     if not stop or not symptoms.outcomes.failing:
         return None
     return _first(symptoms, symptoms.outcomes.failing[-1], lambda event: event.key == LOOPS_FOREVER)
 
 
-def _line_of_guard(symptoms: Symptoms) -> CodeLine | None:
+def _line_of_guard(symptoms: Symptoms) -> Place | None:
     """For invalid input that is not refused as it should be: a `raise` of another kind, or its only guard."""
     if not (invalid := symptoms.invalid):
         return None
@@ -48,21 +47,21 @@ def _line_of_guard(symptoms: Symptoms) -> CodeLine | None:
     if len(_guards(symptoms)) != 1 or not (split := symptoms.outcomes.split(invalid, symptoms.outcomes.right)):
         return None
     [guard] = _guards(symptoms).values()
-    text = " ".join(dict(each.shown).get(guard.line, "") for each in symptoms.definitions)
+    text = next(dict(each.shown)[guard[1]] for each in symptoms.definitions if each.holds(*guard))
     return guard if set(re.findall(r"`(\w+)", split.condition)) & set(re.findall(r"\w+", text)) else None
 
 
-def _guards(symptoms: Symptoms) -> dict[CodeLine, CodeLine]:
+def _guards(symptoms: Symptoms) -> dict[Place, Place]:
     """The `if` above each `raise`."""
     return {
-        CodeLine(file_of(each.module), lower): CodeLine(file_of(each.module), upper)
+        (each.module, lower): (each.module, upper)
         for each in symptoms.definitions
         for (upper, above), (lower, below) in itertools.pairwise(each.shown)
         if above.lstrip().startswith(("if ", "elif ")) and below.lstrip().startswith("raise ")
     }
 
 
-def _line_of_bad_value(symptoms: Symptoms) -> CodeLine | None:
+def _line_of_bad_value(symptoms: Symptoms) -> Place | None:
     """That of the first NaN or infinity, or of the first narrow float, if those are what is wrong."""
     outcomes, index = symptoms.outcomes, symptoms.wrong_values[0]
     reply, model = replies.decode(outcomes.lines[index]), replies.decode_expected(outcomes.expected[index])
@@ -74,12 +73,12 @@ def _line_of_bad_value(symptoms: Symptoms) -> CodeLine | None:
     return None
 
 
-def _line_of_failures_alone(symptoms: Symptoms) -> CodeLine | None:
+def _line_of_failures_alone(symptoms: Symptoms) -> Place | None:
     """The one statement that runs in every wrong call, and in no right one."""
     outcomes = symptoms.outcomes
 
-    def ran(case: Case) -> set[CodeLine]:
-        return {CodeLine(file_of(each.module), each.line) for each in symptoms.events(case) if each.key == RAN}
+    def ran(case: Case) -> set[Place]:
+        return {each.place for each in symptoms.events(case) if each.key == RAN}
 
     failing = [case for case in outcomes.failing if set(symptoms.wrong_values).intersection(case.positions)]
     failing = spread(failing, 4)
@@ -91,13 +90,13 @@ def _line_of_failures_alone(symptoms: Symptoms) -> CodeLine | None:
     return suspects.pop() if len(suspects) == 1 else None
 
 
-def _only_line(symptoms: Symptoms) -> list[CodeLine]:
+def _only_line(symptoms: Symptoms) -> list[Place]:
     """If all the code is one line under its `def`."""
     lines = [(each.module, *line) for each in symptoms.definitions for line in each.shown]
     code = [(module, number) for module, number, text in lines if text.strip() and not text.lstrip().startswith("#")]
     ran = len(code) == 2 and _first(symptoms, symptoms.outcomes.failing[0], lambda event: event.key == RAN)
-    return [CodeLine(file_of(code[1][0]), code[1][1])] if ran else []
+    return code[1:] if ran else []
 
 
-def _first(symptoms: Symptoms, case: Case, is_wanted: Callable[[Event], bool]) -> CodeLine | None:
-    return next((CodeLine(file_of(each.module), each.line) for each in symptoms.events(case) if is_wanted(each)), None)
+def _first(symptoms: Symptoms, case: Case, is_wanted: Callable[[Event], bool]) -> Place | None:
+    return next((each.place for each in symptoms.events(case) if is_wanted(each)), None)

@@ -1,13 +1,11 @@
 """Small edits of the student's own code. One is confirmed when a fresh process passes every case with it."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from autograder.data import replies
-from autograder.data.attempts import Attempt
-from autograder.data.edits import Definition, Edit, Facts, Splice, line_key
-from autograder.data.listings import CodeLine
+from autograder.data.attempts import Attempt, Place
+from autograder.data.edits import Definition, Edit, Facts, Splice, line_key, sources_of
 from autograder.data.traces import RAN, Detail, Event, Run
 from autograder.explain.benches import BenchClient, Case
 from autograder.explain.outcomes import Outcomes
@@ -45,12 +43,20 @@ def untouched(definitions: Sequence[Definition]) -> list[Splice]:
 class Mending:
     """The goal of a search: the student's code passes."""
 
-    def __init__(self, code: StudentsCode, bench: BenchClient, outcomes: Outcomes, reference: EventsOf) -> None:
+    def __init__(
+        self,
+        code: StudentsCode,
+        bench: BenchClient,
+        outcomes: Outcomes,
+        reference: EventsOf,
+        close_benches: Callable[[], None],
+    ) -> None:
         self._code, self._bench, self._outcomes, self._reference = code, bench, outcomes, reference
+        self._close_benches = close_benches
         self.attempts: dict[tuple[Edit, ...], Attempt] = {}
         self.shared = {each.place for each, extra in code.definitions.items() if extra < 0}  # with wrong exercises
         self._has_mended_shared_code = False
-        self.suspected: list[CodeLine] = []
+        self.suspected: list[Place] = []
 
     def steps(self, path: tuple[Edit, ...], case: Case, count: int) -> list[Edit]:
         definitions = list(self._code.definitions)
@@ -60,48 +66,44 @@ class Mending:
         wrong = {event.key for event in events if event.signature not in values}
         facts = Facts(
             kinds,
-            self._doubts(runs, case),
+            self._extra_costs(runs, case),
             [key for key, kind in kinds.items() if key not in wrong and "float" in kind],
         )
         count *= 2 if path and path[-1].kind.adds_work else 1  # some of them will only rework it
         edits = self._code.edits([*untouched(definitions), *self.splices(path)], facts, count)
         return [edit for edit in edits if not (path and _reworks(edit.splice, path[-1]))]
 
-    def _doubts(self, runs: list[Run], case: Case) -> dict[str, float]:
-        """The first line to leave a value that the reference never computes is the likeliest."""
-        events, values = [event for run in runs for event in run.events], self.values(case)
-        kept = {event.signature for event in self._reference(case) if not event.key}
-        doubts = {(event.module, event.line): _NO_EVIDENCE for event in events if event.key == RAN}
-        left = [event for event in events if not event.key and values]
-        doubts |= {(event.module, event.line): _RIGHT for event in left if event.signature in kept}
-        unknown = dict.fromkeys((event.module, event.line) for event in left if event.signature not in values)
-        feeding = [place for place, doubt in doubts.items() if doubt == _RIGHT and place not in unknown]
-        for place in feeding:  # what leads to a right value is right, in whatever way it is computed
-            feeding += [source for source in self._sources_of(place) if source not in feeding]
-        doubts |= {place: _RIGHT for place in feeding if place in doubts}
-        doubts |= {
-            place: min(rank * _FURTHER_DOWN, 1)
-            for rank, place in enumerate(each for each in unknown if each not in feeding)
-        }
+    def _extra_costs(self, runs: list[Run], case: Case) -> dict[str, float]:
+        """Of editing each line that ran, by its key. A shared definition's own extra cost is added."""
+        costs = self._costs_by_values([event for run in runs for event in run.events], case)
         for reply in (replies.decode(run.reply) for run in runs):
-            for frame in getattr(reply, "frames", ()):
-                doubts[module_of(frame.file), frame.line] = 0
-        for place in ((module_of(each.file), each.line) for each in self.suspected):
-            doubts |= dict.fromkeys(self._sources_of(place), _SUSPECTED / 2) | {place: _SUSPECTED}
+            costs |= {(module_of(frame.file), frame.line): 0 for frame in getattr(reply, "frames", ())}
+        costs |= {source: _SUSPECTED / 2 for place in self.suspected for source in self._sources_above(place)}
+        costs |= dict.fromkeys(self.suspected, _SUSPECTED)
         found: dict[str, float] = {}
         for each, extra in self._code.definitions.items():
-            own = {line: doubt for (module, line), doubt in doubts.items() if each.holds(module, line)}
-            own.setdefault(each.first, min(doubts.values(), default=0) if each.is_constant else _RIGHT)
-            found |= {line_key(each.module, line): doubt + extra for line, doubt in own.items()}
+            own = {line: cost for (module, line), cost in costs.items() if each.holds(module, line)}
+            own.setdefault(each.first, min(costs.values(), default=0) if each.is_constant else _RIGHT)
+            found |= {line_key(each.module, line): cost + extra for line, cost in own.items()}
         return found
 
-    def _sources_of(self, place: tuple[str, int]) -> list[tuple[str, int]]:
-        """The lines above that assign to a name which this line uses."""
-        lines = {number: text for each in self._code.definitions if each.holds(*place) for number, text in each.shown}
-        used = set(re.findall(r"\w+", lines.get(place[1], "")))
-        assigned = ((number, re.match(r"\s*([\w, ]+)=", text)) for number, text in lines.items())
-        above = ((number, names) for number, names in assigned if names and number < place[1])
-        return [(place[0], number) for number, names in above if used & set(re.findall(r"\w+", names[1]))]
+    def _costs_by_values(self, events: list[Event], case: Case) -> dict[Place, float]:
+        """The first line to leave a value that the reference never computes is the likeliest."""
+        values = self.values(case)
+        kept = {event.signature for event in self._reference(case) if event.is_left_in_a_variable}
+        left = [event for event in events if event.is_left_in_a_variable and values]
+        costs = {event.place: _NO_EVIDENCE for event in events if event.key == RAN}
+        costs |= {event.place: _RIGHT for event in left if event.signature in kept}
+        unknown = dict.fromkeys(event.place for event in left if event.signature not in values)
+        right = [place for place, cost in costs.items() if cost == _RIGHT and place not in unknown]
+        for place in right:  # what leads to a right value is right, in whatever way it is computed
+            right += [source for source in self._sources_above(place) if source not in right]
+        costs |= {place: _RIGHT for place in right if place in costs}
+        doubtful = (place for place in unknown if place not in right)
+        return costs | {place: min(rank * _FURTHER_DOWN, 1) for rank, place in enumerate(doubtful)}
+
+    def _sources_above(self, place: Place) -> list[Place]:
+        return [source for source in sources_of(self._code.definitions, place) if source < place]
 
     def splices(self, path: tuple[Edit, ...]) -> tuple[Splice, ...]:
         return tuple(edit.splice for edit in path)
@@ -120,7 +122,7 @@ class Mending:
         return self._outcomes.failing_in(self.attempt(path))
 
     def attempt(self, path: tuple[Edit, ...]) -> Attempt:
-        self._bench.close()  # nothing of it may be left, not even a file
+        self._close_benches()  # the files that edited code wrote are deleted once no process is left
         self.attempts[path] = self._code.attempt(self.splices(path))
         return self.attempts[path]
 

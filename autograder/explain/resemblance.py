@@ -1,4 +1,4 @@
-"""Which line of a student's reads most like the lines that a known mistake changes."""
+"""How much each line of a student's reads like the lines that a known mistake changes."""
 
 import builtins
 import keyword
@@ -11,11 +11,11 @@ Key = TypeVar("Key")
 Phrase = tuple[str, ...]
 
 _TOKEN = re.compile(r"\.?[A-Za-z_]\w*|\d[\w.]*|[=!<>+\-*/@]=|\*\*|//|\S")
-_SHARED_WITH_RIGHT_CODE, _CLEAR_LEAD = 0.3, 0.7
+_SHARED_WITH_RIGHT_CODE = 0.3
 
 
-def most_alike(lines: Mapping[Key, str], right: str, mistaken: str, parameters: Collection[str]) -> Key | None:
-    """None unless one line clearly leads. A phrase counts for less the more of the student's lines have it."""
+def resemblances(lines: Mapping[Key, str], right: str, mistaken: str, parameters: Collection[str]) -> dict[Key, float]:
+    """A phrase counts for less the more of the student's lines have it."""
 
     def phrases(texts: Collection[str]) -> set[Phrase]:
         return {phrase for text in texts for phrase in _phrases(text, parameters)}
@@ -23,12 +23,10 @@ def most_alike(lines: Mapping[Key, str], right: str, mistaken: str, parameters: 
     usual, changed = phrases(right.split("\n")), phrases(set(right.split("\n")) ^ set(mistaken.split("\n")))
     own = {key: phrases([text]) for key, text in lines.items() if not text.lstrip().startswith(("def ", "class "))}
     counts = Counter(phrase for each in own.values() for phrase in each)
-    scores = {
+    return {
         key: sum((_SHARED_WITH_RIGHT_CODE if one in usual else 1) / counts[one] for one in sorted(each & changed))
         for key, each in own.items()
     }
-    best, second, *_ = [*sorted(scores.values(), reverse=True), 0, 0]
-    return max(scores, key=scores.__getitem__) if best - second >= _CLEAR_LEAD else None
 
 
 def _phrases(line: str, parameters: Collection[str]) -> set[Phrase]:

@@ -15,6 +15,7 @@ from autograder.explain.benches import BenchClient, Case, spread
 
 Step = TypeVar("Step")
 
+MOST_MISTAKES = 3  # that are sought in one exercise
 FUEL = 12_000  # steps of one call
 LEAST_FUEL = 800  # for edited code, which often never ends
 STEPS_OF_A_CALL = 240  # what compiling and calling cost, in steps
@@ -71,10 +72,10 @@ class Search(Generic[Step]):
         self._left, self._confirmations, self._order = 0.0, MAX_CONFIRMATIONS, itertools.count()
         self._leads = [_Lead((0.0, 0.0, 0.0), (), self._unmet)] * bool(self._unmet)
         self._seen: set[tuple[Splice, ...]] = set()
-        self._second_best: tuple[Step, ...] | None = None
+        self._second_best: tuple[Step, ...] = ()
         self.best: tuple[Step, ...] = ()  # each of its steps met more of the panel
 
-    def find(self, depth: int, calls: int, each: int) -> tuple[Step, ...] | None:
+    def find(self, depth: int, calls: int, each: int) -> tuple[Step, ...]:
         """At most `depth` steps, within about so many `calls`, of which `each` extend one path on one case."""
         self._left = calls
         while self._leads and self._may_go_on() and not self._second_best:

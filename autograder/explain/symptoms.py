@@ -4,14 +4,14 @@ import functools
 from collections.abc import Collection
 
 from autograder.data import replies
+from autograder.data.attempts import Place
 from autograder.data.edits import Definition
-from autograder.data.listings import CodeLine
 from autograder.data.replies import Raised
 from autograder.data.traces import Event
 from autograder.explain.benches import Case
 from autograder.explain.outcomes import Outcomes
 from autograder.explain.repairs import EventsOf
-from autograder.runner.compiling import file_of, module_of
+from autograder.runner.compiling import module_of
 
 
 class Symptoms:
@@ -21,7 +21,7 @@ class Symptoms:
         self, outcomes: Outcomes, events_of: EventsOf, definitions: list[Definition], explained: Collection[int] = ()
     ) -> None:
         self.outcomes, self._events_of, self.definitions, self.explained = outcomes, events_of, definitions, explained
-        self.file, self.changing = file_of(outcomes.exercise.unit), outcomes.changing(outcomes.attempt)
+        self.unit, self.changing = outcomes.exercise.unit, outcomes.changing(outcomes.attempt)
         self.wrong = [index for index in outcomes.wrong if index not in explained]
         self.invalid = [index for index in self.wrong if replies.is_exception(outcomes.expected[index])]
         self._valid = [index for index in self.wrong if not replies.is_exception(outcomes.expected[index])]
@@ -31,24 +31,22 @@ class Symptoms:
         return Symptoms(self.outcomes, self._events_of, self.definitions, explained)
 
     @functools.cached_property
-    def raising(self) -> dict[tuple[str, CodeLine | None], list[int]]:
+    def raising(self) -> dict[tuple[str, Place | None], list[int]]:
         """The valid calls that raise, by the exception and its line."""
-        groups: dict[tuple[str, CodeLine | None], list[int]] = {}
+        groups: dict[tuple[str, Place | None], list[int]] = {}
         for index in self._valid:
             line = self.outcomes.lines[index]
             if replies.is_exception(line) and isinstance(reply := replies.decode(line), Raised):
                 groups.setdefault((reply.kinds[0], None if reply.by_a_stub else self.line_of(reply)), []).append(index)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1]))[:2])
 
-    def line_of(self, raised: Raised) -> CodeLine | None:
+    def line_of(self, raised: Raised) -> Place | None:
         """The innermost one of this exercise. Another exercise raises because of what it was given."""
-        for frame in reversed(raised.frames):
-            if self._is_own(module_of(frame.file), frame.line):
-                return CodeLine(frame.file, frame.line)
-        return None
+        places = ((module_of(frame.file), frame.line) for frame in reversed(raised.frames))
+        return next(filter(self._is_own, places), None)
 
     def events(self, case: Case) -> list[Event]:
-        return [event for event in self._events_of(case) if self._is_own(event.module, event.line)]
+        return [event for event in self._events_of(case) if self._is_own(event.place)]
 
-    def _is_own(self, module: str, line: int) -> bool:
-        return any(each.holds(module, line) for each in self.definitions)
+    def _is_own(self, place: Place) -> bool:
+        return any(each.holds(*place) for each in self.definitions)

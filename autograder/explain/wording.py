@@ -166,11 +166,10 @@ def charges(exercise: ExerciseResult, exercises: Sequence[ExerciseResult]) -> li
     said = [follow_through(exercise.follow_through)] if exercise.follow_through else []
     if exercise.charged_in:
         said.append(charged_elsewhere(exercise.charged_in))
-    only = _is_charged_only_in(exercise, exercises)
     if mended := [other.name for other in exercises if exercise.name in other.charged_in]:
-        said.append(shared_slip(mended, only))
+        said.append(shared_slip(mended, _is_charged_only_in(exercise, exercises)))
     if callers := [other.name for other in exercises if exercise.name in other.follow_through]:
-        said.append(charged_here(exercise.name, callers, only and not mended))
+        said.append(charged_here(exercise.name, callers, not mended and _is_charged_only_in(exercise, exercises)))
     return said
 
 

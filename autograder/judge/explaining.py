@@ -107,7 +107,7 @@ class Explaining:
         suits_others = functools.partial(self._suits_others, name, in_place)
         handed_out = {line_key(each.module, line) for each in definitions for line in reference.handed_out(each)}
         code = _SandboxedCode(self._attempter, exercise, definitions, in_place, helpers, suits_others, handed_out)
-        explainer = Explainer(outcomes, code, reference.answers(exercise), Effort())
+        explainer = Explainer(outcomes, code, reference.consultant(exercise), Effort())
         return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
 
     def _suits_others(self, name: ExerciseId, in_place: list[Splice], splices: Sequence[Splice]) -> bool:

@@ -14,8 +14,8 @@ from autograder.data.ids import ExerciseId
 from autograder.data.replies import Raised
 from autograder.errors import GraderFault
 from autograder.explain.combining import Catalogue
+from autograder.explain.consulting import Consultant
 from autograder.explain.diagnosis import Comparison
-from autograder.explain.explanation import Answers
 from autograder.runner.attempting import Skips, attempt
 from autograder.sandbox.reading import Reader
 from autograder.sandbox.sandboxes import Sandboxes
@@ -56,12 +56,13 @@ class ConfinedReference:
         with closing(Reader(self.sandboxes.zygote(["numpy"]))) as reader:
             return reader.outline(self._solutions)
 
-    def answers(self, exercise: Exercise) -> Answers:
+    def consultant(self, exercise: Exercise) -> Consultant:
         if exercise.name not in self._catalogues:
             definitions = reach(self._outline, exercise.name, {name.function for name in self.exercises})
             text = "\n".join(self._lines(exercise.unit)[definitions[0].first - 1 : definitions[0].last])
-            self._catalogues[exercise.name] = Catalogue(definitions, text, self.bank.mistakes(exercise.name))
-        return Answers(self._catalogues[exercise.name], lambda: self.start(exercise, bench=True))
+            parameters, mistakes = exercise.parameters[exercise.function], self.bank.mistakes(exercise.name)
+            self._catalogues[exercise.name] = Catalogue(definitions, text, parameters, mistakes)
+        return Consultant(self._catalogues[exercise.name], lambda: self.start(exercise, bench=True))
 
     def handed_out(self, definition: Definition) -> set[int]:
         """The lines of a student's definition that are the stub's, and that the reference keeps too."""

@@ -2,8 +2,9 @@
 
 import ast
 import inspect
+import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from types import CodeType
 
 from autograder.data.course import ADAPTERS, GIVEN
@@ -13,6 +14,7 @@ from autograder.runner.statements import UNCOMPILABLE, Program, Statement, compi
 
 MAX_DEFINITIONS = 500
 MAX_LINES = 400  # of one definition
+MAX_SOURCES = 2000  # likewise
 MAX_WIDTH = 200
 
 
@@ -32,12 +34,30 @@ def _definition(module: str, program: Program, statement: Statement) -> Definiti
     numbers = (number for number in range(first, last + 1)[:MAX_LINES] if number not in range(*statement.prose))
     shown = tuple((number, text[:MAX_WIDTH]) for number in numbers for text in program.lines[number - 1 : number])
     if not statement.code:
-        return Definition(module, first, last, statement.names, (), shown, 0, statement.line)
-    count = 0
-    with suppress(*UNCOMPILABLE):
-        count = operations(ast.parse("\n".join(program.lines[first - 1 : last][:MAX_LINES])))
-    uses = tuple(dict.fromkeys(_names_used(statement.code)))
-    return Definition(module, first, last, statement.names, uses, shown, count)
+        return Definition(module, first, last, statement.names, (), shown, broken_at=statement.line)
+    found = Definition(module, first, last, statement.names, tuple(dict.fromkeys(_names_used(statement.code))), shown)
+    try:
+        tree = ast.parse("\n" * (first - 1) + "\n".join(program.lines[first - 1 : last][:MAX_LINES]))
+        is_constant = not any(isinstance(node, (ast.FunctionDef, ast.ClassDef)) for node in ast.walk(tree))
+        return found._replace(operations=operations(tree), is_constant=is_constant, sources=_sources(tree))
+    except UNCOMPILABLE:
+        return found
+
+
+def _sources(tree: ast.AST) -> tuple[tuple[int, int], ...]:
+    reading, writing = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set)
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Name(name, ast.Store())
+                | ast.Subscript(ast.Name(name), _, ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))  # such as `items.append(item)`
+            ):
+                writing[name].add(node.lineno)
+            case ast.Name(name):
+                reading[name].add(node.lineno)
+    pairs = {pair for name, lines in reading.items() for pair in itertools.product(lines, writing[name])}
+    return tuple(sorted((line, source) for line, source in pairs if line != source))[:MAX_SOURCES]
 
 
 def _around(program: Program, line: int) -> tuple[int, int]:

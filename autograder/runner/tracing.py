@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from autograder.data.edits import line_key
-from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event
+from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event, expression_key, variable_key
 
 NOTE = "_note_value_"  # the name by which instrumented code reports
 MAX_EVENTS = 1500
@@ -56,7 +56,7 @@ def _numbers(value: Any, depth: int) -> Iterator[np.ndarray]:
         value = value.detach().numpy()
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
         yield value.reshape(-1) if value.size <= len(_WEIGHTS) else value.flat[: len(_WEIGHTS)]
-    elif isinstance(value, (int, float, np.number, np.bool_)):
+    elif isinstance(value, (int, float, np.integer, np.floating, np.bool_)):
         yield np.array([float(value)])
     elif isinstance(value, str):
         yield np.array([float(zlib.crc32(value[:200].encode()))])
@@ -96,14 +96,6 @@ def kind_of(value: Any) -> str:
 @functools.lru_cache(maxsize=100)  # NumPy is slow to spell one out
 def _name_of(dtype: Any) -> str:
     return str(dtype).removeprefix("torch.")
-
-
-def expression_key(module: str, node: ast.expr) -> str:
-    return f"{module}:{node.lineno}:{node.col_offset}:{node.end_lineno}:{node.end_col_offset}"
-
-
-def variable_key(module: str, function: str, name: str) -> str:
-    return f"{module}:{function}:{name}"
 
 
 class Instrumenter(ast.NodeTransformer):

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -85,20 +86,25 @@ def _distance(kind: list[str], value: Value) -> float | None:
     return 0.0 if kind[2:] == value.kind[2:] else 0.7
 
 
+@functools.lru_cache(maxsize=5000)
+def _likeness(name: str, other: str) -> float:
+    return difflib.SequenceMatcher(None, name, other).quick_ratio()
+
+
 def _names(source: Source, node: ast.Name | ast.Attribute) -> Options:
     text, kind = source.of(node), source.kind(node)
     if isinstance(node, ast.Attribute):
         yield from _other_functions(source, node)
         if source.kind(node.value)[:1] == ["module"]:
             return
-        if node.attr == "T":
-            yield source.replace(node, source.operand(node.value), Kind.TRANSPOSE, 0.9)
+        if node.attr in ("T", "real"):
+            what = Kind.TRANSPOSE if node.attr == "T" else Kind.EXTRA_STEP
+            yield source.replace(node, source.operand(node.value), what, 0.9)
     if kind[:1] == ["module"]:
         return
     for value in source.values(node):
         if (distance := _distance(kind, value)) is not None:
-            likeness = difflib.SequenceMatcher(None, text, value.text).quick_ratio()
-            cost = 1.5 + distance - 0.5 * likeness - 0.8 * value.unused
+            cost = 1.5 + distance - 0.5 * _likeness(text, value.text) - 0.8 * value.unused
             yield source.replace(node, value.text, Kind.VARIABLE, cost)
     if kind[:1] in (["int"], ["float"]):
         cost = 1.7 if isinstance(source.parents[node], ast.Assign) else 2.6  # as the start of a sum or a product
@@ -252,6 +258,12 @@ def _calls(source: Source, node: ast.Call) -> Options:
     if receiver and node.args and name in ("append", "insert"):
         other = "append(" if name == "insert" else "insert(0, "
         yield source.replace(node, f"{source.of(receiver)}.{other}{source.of(node.args[-1])})", Kind.DIRECTION, 1.3)
+    if receiver and source.of(receiver) in ("np.random", "numpy.random"):
+        passed = ", ".join(map(source.of, arguments))
+        draw = vocabulary.OLDER_DRAWS.get(name, name + "({0})").format(passed)
+        for value in (each for each in source.values(node) if each.kind[0] in vocabulary.GENERATORS):
+            text = value.text if source.kind(node) == value.kind else f"{value.text}.{draw}"
+            yield source.replace(node, text, Kind.GENERATOR, 0.8)._replace(at=source.span(node.func))
     if name == "range" and len(node.args) == 1:
         yield source.replace(node, f"range(1, {source.of(node.args[0])} + 1)", Kind.OFF_BY_ONE, 1.6)
         yield source.replace(node, f"range(1, {source.of(node.args[0])})", Kind.OFF_BY_ONE, 1.6)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from autograder.data.edits import Edit, EditKind, Facts, Splice, line_key
+from autograder.data.traces import expression_key, variable_key
 from autograder.runner.statements import Program
-from autograder.runner.tracing import expression_key, variable_key
 
 Span = tuple[int, int]
 

@@ -3,6 +3,9 @@
 from autograder.data.edits import EditKind as Kind
 
 NUMERIC = ("int", "float", "array", "tensor")
+GENERATORS = ("Generator", "RandomState")
+# NumPy's global functions that a generator has by another name. `{0}` are the arguments.
+OLDER_DRAWS = {"rand": "random(({0},))", "randn": "standard_normal(({0},))", "randint": "integers({0})"}
 OPERATORS: dict[str, dict[str, float]] = {
     "+": {"-": 1, "*": 1.4, "/": 2.5, "@": 3},
     "-": {"+": 1, "*": 2, "/": 1.8},
@@ -135,6 +138,7 @@ STEPS = {
         ("np.log({1})", Kind.MISSING_STEP, 2.8),
         ("{0}.astype(float)", Kind.TYPE, 2.6),
         ("{0}.astype(int)", Kind.TYPE, 2.8),
+        ("{0}.astype(bool)", Kind.TYPE, 2.8),
         ("{0}.tolist()", Kind.TYPE, 3.2),
     ],
     "tensor": [
