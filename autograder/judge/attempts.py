@@ -19,9 +19,10 @@ from autograder.judge.time_bank import TimeBank, returned_nothing
 from autograder.judge.together import attempt_together, bounded
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import reachable
-from autograder.sandbox.protocol import plain_names
+from autograder.sandbox.protocol import are_plain, plain_names
 from autograder.sandbox.reading import Reader
 from autograder.sandbox.session import Confined, Timing, compile_confined
+from autograder.sandbox.spare import Spare
 from autograder.sandbox.stopwatch import too_slow
 
 
@@ -50,9 +51,11 @@ class Attempter:
         self._was_stopped = False  # in a run that no bank pays for
         self._modules: dict[str, list[str]] = {}
         self._reader = Reader(self._sandboxes.zygote(["numpy"]))
+        self._spare, self._spare_has_seen_edits = Spare(), False
 
     def close(self) -> None:
         self._reader.close()
+        self._spare.close()
 
     def modules_of(self, unit: str) -> list[str]:
         """Those that may run for it. A name in the comments or strings of plain code leads to none."""
@@ -69,7 +72,7 @@ class Attempter:
         plain = {
             unit: own
             for unit, own in programs.items()
-            if unit in own and unit not in self._skips.lost and None not in map(plain_names, own.values())
+            if unit in own and unit not in self._skips.lost and are_plain(own)
         }
         chosen = [each for each in exercises if each.unit in plain]
         return attempt_together(self._sandboxes.zygote(["numpy"]), plain, chosen, self._reference.bank)
@@ -117,7 +120,10 @@ class Attempter:
         return self._was_stopped or self.skips_a_line or not all(bank.is_untouched for bank in banks)
 
     def answer(self, exercise: Exercise, calls: list[str], helpers: Mapping[ExerciseId, str]) -> list[str] | None:
-        """The replies of a fresh process, in which the reference answers for `helpers`. No time bank pays for it."""
+        """The replies of freshly loaded code, for which the reference answers `helpers`. No time bank pays for it."""
+        if self._spare_has_seen_edits:  # these replies are shown to the student
+            self._spare.close()
+            self._spare_has_seen_edits = False
         timing = TimeBank(self._sandboxes.limits).timing(False)
         with (
             closing(self._reference.stand_in()) as stand_in,
@@ -144,6 +150,7 @@ class Attempter:
         with closing(self._reference.stand_in()) as stand_in:
 
             def start() -> Confined:
+                self._spare.close()  # what earns a mark runs in a fresh process, and in an empty folder
                 timing = bank.timing(never_returned)
                 return self._start(exercise, helpers, stand_in if helped else None, timing, splices)
 
@@ -168,7 +175,12 @@ class Attempter:
     ) -> Confined:
         zygote, programs = self._sandboxes.zygote(exercise.libraries), self._programs_of(exercise)
         skipped, data = self._skips.places, {**self._job.data, **self._reference.given_data(exercise.unit)}
-        return Confined(zygote, programs, exercise, skipped, helpers, stand_in, timing, data, splices, bench)
+        self._spare_has_seen_edits |= bench or bool(splices)
+        if not (spare := self._spare if are_plain(programs) else None):
+            self._spare.close()
+        return Confined(
+            zygote, programs, exercise, skipped, helpers, stand_in, timing, data, splices, bench, spare=spare
+        )
 
     def outline(self, exercises: list[Exercise]) -> list[Definition]:
         own = (name for each in exercises for name in self.modules_of(each.unit) if name not in each.given_modules)

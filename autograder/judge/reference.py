@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.util import decode_source
 
 from autograder.data import calls, codec, effects, replies
@@ -17,9 +17,12 @@ from autograder.explain.combining import Catalogue
 from autograder.explain.consulting import Consultant
 from autograder.explain.diagnosis import Comparison
 from autograder.runner.attempting import Skips, attempt
+from autograder.runner.finding import reachable
+from autograder.sandbox.protocol import are_plain, plain_names
 from autograder.sandbox.reading import Reader
 from autograder.sandbox.sandboxes import Sandboxes
 from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.spare import Spare
 
 
 class ConfinedReference:
@@ -28,6 +31,7 @@ class ConfinedReference:
         self.exercises = {exercise.name: exercise for exercise in bank.exercises}
         self._given: dict[str, dict[str, str]] = {}
         self.given_data = cache(course.given_data)
+        self._imported_by, self._spare = cache(self._find_imported), Spare(uses_files=False)
         self._catalogues: dict[ExerciseId, Catalogue] = {}
         self._in_full: dict[tuple[str, str], dict[int, str]] = {}
 
@@ -48,6 +52,22 @@ class ConfinedReference:
         zygote = self.sandboxes.zygote(exercise.libraries)
         return Confined(zygote, programs, exercise, splices=splices, bench=bench, given_data=data)
 
+    def _start_for_stored_calls(
+        self, exercise: Exercise, splices: Sequence[Splice] = (), bench: bool = False
+    ) -> Confined:
+        """Nothing of a student's reaches such a process, so one can serve a whole class."""
+        programs = self._imported_by(exercise.unit)
+        if not are_plain(programs) or self.given_data(exercise.unit):
+            return self.start(exercise, splices, bench)
+        zygote = self.sandboxes.zygote(exercise.libraries)
+        return Confined(zygote, programs, exercise, splices=splices, bench=bench, spare=self._spare)
+
+    def _find_imported(self, unit: str) -> dict[str, str]:
+        """Complete only if they are all plain."""
+        programs, given = self._solutions | self.given(unit), self.given(unit)
+        names = {module: " ".join(plain_names(program) or ()).encode() for module, program in programs.items()}
+        return {module: programs[module] for module in reachable([unit, *given], names)}
+
     def _lines(self, unit: str) -> list[str]:
         return decode_source(self.course.solution(unit).read_bytes()).split("\n")
 
@@ -62,7 +82,7 @@ class ConfinedReference:
             text = "\n".join(self._lines(exercise.unit)[definitions[0].first - 1 : definitions[0].last])
             parameters, mistakes = exercise.parameters[exercise.function], self.bank.mistakes(exercise.name)
             self._catalogues[exercise.name] = Catalogue(definitions, text, parameters, mistakes)
-        return Consultant(self._catalogues[exercise.name], lambda: self.start(exercise, bench=True))
+        return Consultant(self._catalogues[exercise.name], lambda: self._start_for_stored_calls(exercise, bench=True))
 
     def handed_out(self, definition: Definition) -> set[int]:
         """The lines of a student's definition that are the stub's, and that the reference keeps too."""
@@ -88,7 +108,8 @@ class ConfinedReference:
         if (exercise.name, code) not in self._in_full:
             checks, end = self.bank.checks(exercise.name), len(self._lines(exercise.unit)) + 1
             below = [Splice(exercise.unit, end, end, 0, 0, code)]
-            tried = attempt(exercise.unit, [c.calls for c in checks], lambda: self.start(exercise, below), Skips())
+            start = partial(self._start_for_stored_calls, exercise, below)
+            tried = attempt(exercise.unit, [check.calls for check in checks], start, Skips())
             self._in_full[exercise.name, code] = {} if tried.stop else Comparison(exercise, checks, tried).differences()
         return self._in_full[exercise.name, code]
 

@@ -58,7 +58,8 @@ class Judge:
         marker = _SubmissionMarker(self, job)
         parts = {marker.key_of(part): part for part in split(in_grading_order(self.bank.exercises), marker.attempter)}
         known = {key: job.earlier[key] for key in parts if key in job.earlier}
-        rulings = marker.rulings([part for key, part in parts.items() if key not in known])
+        with closing(marker.attempter):
+            rulings = marker.rulings([part for key, part in parts.items() if key not in known])
         if known and marker.met_a_limit:  # the parts share their time, so now each may bear on the others
             return self.mark_submission(msgspec.structs.replace(job, earlier={}))
         rulings |= {each.result.name: each for part in known.values() for each in part}
@@ -101,11 +102,10 @@ class _SubmissionMarker:
         shared = {} if self.job.apart else self.attempter.attempt_plain(exercises)
         marks = {each.name: self._mark(each, shared.get(each.name)) for each in exercises}
         notes = {name: list(marked.attempt.notes) for name, marked in marks.items()}
-        with closing(self.attempter):
-            for part in parts:
-                own = {each.name: marks[each.name] for each in part}
-                Explaining(self.attempter, judge.reference, judge.kind, own, self.helpers).explain_all()
-                marks |= own
+        for part in parts:
+            own = {each.name: marks[each.name] for each in part}
+            Explaining(self.attempter, judge.reference, judge.kind, own, self.helpers).explain_all()
+            marks |= own
         failed = (each for each in exercises if marks[each.name].result.status is not Status.PASSED)
         doubts = {each.name: self.doubts.about(each, marks[each.name]) for each in failed}
         judge.witnessing.add_evidence(marks, self.attempter, self.helpers)

@@ -5,6 +5,7 @@ an exercise that meets one is left for a process of its own.
 """
 
 from collections.abc import Mapping
+from contextlib import closing
 
 from autograder.data import replies
 from autograder.data.attempts import Attempt, Stop
@@ -13,6 +14,7 @@ from autograder.data.ids import ExerciseId
 from autograder.judge.time_bank import BRIEF
 from autograder.sandbox.process import Zygote
 from autograder.sandbox.session import Confined, Timing
+from autograder.sandbox.spare import Spare
 
 
 def attempt_together(
@@ -22,27 +24,20 @@ def attempt_together(
     # Well under one time limit, so that the time bank would have taken nothing for the same run.
     timing = Timing(BRIEF, BRIEF, allowance=zygote.limits.seconds / 2, seconds_to_load=BRIEF.seconds)
     attempts, stopped = {}, set()
-    session: Confined | None = None
-    try:
+    with closing(Spare()) as spare:
         for exercise in (each for each in exercises if each.unit not in stopped):
             checks = bank.checks(exercise.name)
             try:
-                if session:
-                    session.turn_to(programs[exercise.unit], exercise)
-                else:
-                    session = Confined(zygote, programs[exercise.unit], exercise, timing=timing)
-                session.load()
-                answers = [session.answer(check.calls) for check in checks]
-                tried = Attempt(answers, notes=session.notes, refusal=session.refusal)
-                attempts[exercise.name] = bounded(tried, checks)
+                with closing(
+                    Confined(zygote, programs[exercise.unit], exercise, timing=timing, spare=spare)
+                ) as session:
+                    session.load()
+                    answers = [session.answer(check.calls) for check in checks]
             except Stop:
                 stopped.add(exercise.unit)
-                if session:
-                    session.close()
-                session = None
-    finally:
-        if session:
-            session.close()
+            else:
+                tried = Attempt(answers, notes=session.notes, refusal=session.refusal)
+                attempts[exercise.name] = bounded(tried, checks)
     return attempts
 
 

@@ -1,6 +1,7 @@
 """The judge's end of the sandbox: starts the clean parent, has it fork, and reads lines from a child with care."""
 
 import json
+import math
 import select
 import signal
 import socket
@@ -16,7 +17,7 @@ from autograder.data.limits import Limits
 from autograder.data.status import Status
 from autograder.errors import GraderFault
 from autograder.sandbox import fresh_python, scratch
-from autograder.sandbox.stopwatch import TICK, CallLimit, Stopwatch, too_slow
+from autograder.sandbox.stopwatch import TICK, CallLimit, Stopwatch, cpu_seconds, too_slow
 
 MAX_TOTAL_BYTES = 16_000_000
 
@@ -75,13 +76,13 @@ class Child:
     """A confined process. Whatever it sends or fails to send, a read ends in bounded time and memory."""
 
     def __init__(self, zygote: Zygote, pid: int, connection: socket.socket, folder: str, allowance: float) -> None:
-        self._zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, folder
+        self.zygote, self._pid, self._socket, self._scratch = zygote, pid, connection, folder
         self._socket.setblocking(False)
         self._lines: list[str] = []  # complete and unread, last first
         self._partial = ""
-        self._received = 0
-        limits = zygote.limits
-        self.stopwatch = Stopwatch(pid, CallLimit(limits.seconds, limits.idle_seconds), allowance)
+        self._received, self.jobs = 0, 1
+        self._limit = CallLimit(zygote.limits.seconds, zygote.limits.idle_seconds)
+        self.stopwatch = Stopwatch(pid, self._limit, allowance)
         self._until_look = TICK
         self._ending: Ending | None = None
 
@@ -95,9 +96,13 @@ class Child:
             except ConnectionError:
                 return  # what it said before it went is still there to read
 
-    def next_job(self) -> None:
-        self._received = 0
-        self.stopwatch.next_job()
+    @property
+    def cpu(self) -> float:
+        return cpu_seconds(self._pid)
+
+    def next_job(self, allowance: float = math.inf) -> None:
+        self._received, self.jobs = 0, self.jobs + 1
+        self.stopwatch = Stopwatch(self._pid, self._limit, allowance, self.cpu)
 
     def read(self, limit: int) -> str:
         while not self._lines:
@@ -141,12 +146,12 @@ class Child:
             return too_slow()
         if ending.code != -signal.SIGKILL:
             return Stop(Status.ERROR, "it ended the process that it ran in, by an exit or a crash")
-        if ending.grown_mb > self._zygote.limits.memory_mb / 4:  # the machine ran out before the limit did
+        if ending.grown_mb > self.zygote.limits.memory_mb / 4:  # the machine ran out before the limit did
             return Stop(Status.LIMIT, "the grader's machine ran out of memory for it", doubt=Ground.SURROUNDINGS)
         return GraderFault("something outside the grader killed the student's process")
 
     def close(self, patience: float = 0) -> Ending:
         if self._ending is None:
-            self._ending = self._zygote.end(self._pid, patience)
+            self._ending = self.zygote.end(self._pid, patience)
             self._socket.close()
         return self._ending

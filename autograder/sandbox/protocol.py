@@ -6,6 +6,7 @@ The child gets one job as a line of JSON, and answers in lines. A line is a repl
 import binascii
 import json
 import marshal
+from collections.abc import Mapping
 
 from autograder.runner.statements import Program, Statement
 from autograder.sandbox.plainness import names_if_plain
@@ -24,6 +25,10 @@ def pack(program: Program) -> str:
 def plain_names(text: str) -> list[str] | None:
     """What `names_if_plain` said of a packed program."""
     return json.loads(text.rpartition(" ")[0])
+
+
+def are_plain(programs: Mapping[str, str]) -> bool:
+    return not any(text.startswith("null") for text in programs.values())
 
 
 def unpack(text: str) -> Program:

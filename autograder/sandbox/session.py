@@ -22,6 +22,7 @@ from autograder.errors import DiskFull, GraderFault, Unconfined
 from autograder.runner.statements import Program, Statement
 from autograder.sandbox import protocol
 from autograder.sandbox.process import Child, Zygote
+from autograder.sandbox.spare import Spare
 from autograder.sandbox.stopwatch import CallLimit
 
 _T = TypeVar("_T")
@@ -98,7 +99,7 @@ class Confined:
 
     The reference gets the unit's `given_data` alone, since a student's process may share that folder.
     `helpers` are the exercises to watch, each with the kind of value that it returns. `reference` answers their calls.
-    On a `bench` it answers the requests of `data.traces`.
+    On a `bench` it answers those of `data.traces`. It takes the `spare` child if there is one, and leaves its own.
     """
 
     def __init__(
@@ -114,6 +115,7 @@ class Confined:
         splices: Sequence[Splice] = (),
         bench: bool = False,
         given_data: Mapping[str, bytes] = {},
+        spare: Spare | None = None,
     ) -> None:
         self.notes: list[str] = []
         self.used_helpers: list[ExerciseId] = []
@@ -122,7 +124,7 @@ class Confined:
         self.on_close: Callable[[], None] = lambda: None
         limit = CallLimit(zygote.limits.seconds, zygote.limits.idle_seconds)
         self._timing = timing = timing or Timing(limit, limit, zygote.limits.submission_seconds)
-        self._job: dict[str, object] = {
+        job: dict[str, object] = {
             "exercise": exercise,
             "seconds_to_load": timing.seconds_to_load or zygote.limits.seconds,
             "seconds_at_first": timing.first_call.seconds,
@@ -136,18 +138,18 @@ class Confined:
             "splices": splices,
             "bench": bench,
         }
-        self._child = start_child(zygote, self._job, *programs.values(), allowance=timing.allowance)
-
-    def turn_to(self, programs: Mapping[str, str], exercise: Exercise) -> None:
-        """Another exercise, on the same terms and in the same process. `load` runs its modules anew."""
-        self.notes, self.refusal, self._largest, self._modules = [], "", exercise.largest_reply, list(programs)
-        job = self._job | {"exercise": exercise, "modules": self._modules}
-        self._child.next_job()
-        self._child.send(protocol.NEXT_JOB, json.dumps(job), *programs.values())
+        if child := spare and spare.take(zygote):
+            child.next_job(timing.allowance)
+            child.send(protocol.NEXT_JOB, json.dumps(job), *programs.values())
+        else:
+            uses_files = not spare or spare.uses_files
+            child = start_child(zygote, job, *programs.values(), allowance=timing.allowance, uses_files=uses_files)
+        self._child, self._stopwatch, self._spare = child, child.stopwatch, spare
+        self._awaits_calls = self._is_closed = False
 
     @property
     def seconds(self) -> float:
-        return self._child.stopwatch.seconds
+        return self._stopwatch.seconds
 
     def load(self) -> None:
         try:
@@ -158,16 +160,18 @@ class Confined:
             module = self._modules[progress[protocol.MODULE] % len(self._modules)]
             raise stop.at(place=(module, progress[protocol.LINE])) from None
         self.notes += [printable(steady(note), 400) for note in notes[:20]]
-        self._child.stopwatch.next_call(self._timing.first_call)
+        self._stopwatch.next_call(self._timing.first_call)
 
     def answer(self, calls: list[str]) -> list[str]:
         try:
+            self._awaits_calls = False
             self._child.send(str(len(calls)), *calls)
             answers = []
             for _ in calls:
                 answers.append(self._next(replies.is_reply))
-                self._child.stopwatch.next_call(self._timing.each_call)
+                self._stopwatch.next_call(self._timing.each_call)
             self._child.check_scratch()  # here too, so that the outcome does not hang on the moment of a look
+            self._awaits_calls = True
             return answers
         except Stop as stop:
             raise stop.at(call=self._child.close().progress[protocol.CALL]) from None
@@ -197,7 +201,13 @@ class Confined:
                 raise Stop(Status.ERROR, _NOISE)
 
     def close(self) -> None:
-        self._child.close()
+        if self._is_closed:
+            return
+        self._is_closed = True
+        if self._spare and self._awaits_calls:
+            self._spare.keep(self._child)
+        else:
+            self._child.close()
         self.on_close()
 
 

@@ -21,21 +21,17 @@ class CallLimit(NamedTuple):
 
 
 class Stopwatch:
-    def __init__(self, pid: int, limit: CallLimit, allowance: float) -> None:
+    def __init__(self, pid: int, limit: CallLimit, allowance: float, before: float = 0.0) -> None:
         self._pid, self.limit, self._allowance = pid, limit, allowance
         self._asleep = 0.0
-        self._at_start = 0.0, 0.0  # the CPU time and the time asleep before the call under way
+        self._at_start = before, 0.0  # the CPU time and the time asleep before the call under way
         self._new_call = False
-        self._before = 0.0  # the CPU time of the process's earlier jobs
+        self._before = before  # the CPU time of the process's earlier jobs
 
     @property
     def seconds(self) -> float:
         """Spent in the calls that have returned."""
         return sum(self._at_start) - self._before
-
-    def next_job(self) -> None:
-        self._before, self._asleep = _state(self._pid)[0], 0.0
-        self._at_start = self._before, 0.0
 
     def next_call(self, limit: CallLimit) -> None:
         self._new_call, self.limit = True, limit
@@ -63,6 +59,10 @@ class Stopwatch:
 
 def too_slow() -> Stop:
     return Stop(Status.LIMIT, TOO_SLOW, doubt=Ground.TOO_SLOW)
+
+
+def cpu_seconds(pid: int) -> float:
+    return _state(pid)[0]
 
 
 def _state(pid: int) -> tuple[float, int, bool]:
