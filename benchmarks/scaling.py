@@ -5,14 +5,12 @@ Run: python -m benchmarks.scaling [--small 200] [--large 2000]
 
 import html
 import re
-import statistics
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlencode, urljoin
+from urllib.parse import quote, urlencode, urljoin
 
 import psutil
 import typer
@@ -28,7 +26,7 @@ from tests.support import write
 RNNLAB = tool("rnnlab")
 UNIT = "parameters"
 ASSIGNMENT = f'title = "Homework 3"\nquestions = 2\n[exercises]\n{UNIT} = true\n'
-REPEATS = 9
+REPEATS = 20
 
 
 def main(small: int = 200, large: int = 2000, keep: Path | None = None) -> None:
@@ -59,7 +57,7 @@ def _costs(folder: Path, release: Path, size: int) -> Iterator[tuple[str, Cost]]
 
 
 def _write_class(folder: Path, release: Path, size: int) -> None:
-    """Each hands in student.ipynb with its plots. One in six has a mistake, and half an answer, which is marked."""
+    """Each hands in student.ipynb with its plots. Some have a mistake. Half have an answer, which is marked."""
     people = download.students(size)
     marks = [["student", "exercise", "score", "reason"]]
     for each in people:
@@ -87,28 +85,21 @@ def _at_the_desk(out: Path) -> Iterator[tuple[str, Cost]]:
             with browser.open(urljoin(address, path), form) as reply:
                 return str(reply.read().decode())
 
-        def cost_since(start: float, cpu: float) -> Cost:
-            spent = sum(server.cpu_times()[:2]) - cpu
-            return Cost(time.perf_counter() - start, spent, server.memory_info().rss / 2**20)
+        def mean_cost(requests: list[tuple[str, bytes | None]]) -> Cost:
+            before, start = sum(server.cpu_times()[:2]), time.perf_counter()
+            for path, form in requests:
+                get(path, form)
+            wall, cpu = time.perf_counter() - start, sum(server.cpu_times()[:2]) - before
+            return Cost(wall / len(requests), cpu / len(requests), server.memory_info().rss / 2**20)
 
-        def timed(request: Callable[[], str]) -> Cost:
-            cpu, start = sum(server.cpu_times()[:2]), time.perf_counter()
-            request()
-            return cost_since(start, cpu)
-
-        def median(requests: Iterator[Callable[[], str]]) -> Cost:
-            return Cost(*map(statistics.median, zip(*map(timed, requests), strict=True)))
-
-        yield "the desk starts", cost_since(started, 0)
-        pages = [f"students/{student}" for student in students]
-        for label, paths in {
-            "the queue": [""] * REPEATS,
-            "mistakes": ["mistakes"] * REPEATS,
-            "a student": pages,
-        }.items():
-            yield f"the desk: {label}", median(partial(get, path) for path in paths)
-        forms = (_form(get(page), f"{UNIT}.model_parameters") for page in pages)
-        yield "the desk: a save, and the next page", median(partial(get, "save", form) for form in forms)
+        ready = Cost(time.perf_counter() - started, sum(server.cpu_times()[:2]), server.memory_info().rss / 2**20)
+        yield "the desk starts", ready
+        pages = [f"students/{quote(student)}" for student in students]
+        yield "the desk: the queue", mean_cost([("", None)] * REPEATS)
+        yield "the desk: mistakes", mean_cost([("mistakes", None)] * REPEATS)
+        yield "the desk: a student", mean_cost([(page, None) for page in pages])
+        forms = [_form(get(page), f"{UNIT}.model_parameters") for page in pages]
+        yield "the desk: a save, and the next page", mean_cost([("save", form) for form in forms])
 
 
 def _form(page: str, item: str) -> bytes:
