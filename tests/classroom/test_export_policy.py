@@ -73,6 +73,9 @@ def test_feedback_opens_as_the_kind_of_file_that_was_handed_in(term, out):
     script = wrapped(page, "parameters.py").decode()
     assert ast.parse(script).body == [] and "3 / 12" in script and "$5 or $6 <script>*not* bold" in script
     assert "fence = '```'; raise KeyError" in script
+    top, _, listed = script.partition("Every exercise")
+    assert "written answers" not in top  # as the page's bar of links has it
+    assert "- ✗" in top and "`model_parameters`" in listed and "- ✓" not in listed
     notebook = nbformat.reads(wrapped(page, "hw.ipynb").decode(), as_version=4)
     nbformat.validate(notebook)
     (cell,) = notebook.cells
