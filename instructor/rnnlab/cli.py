@@ -300,6 +300,8 @@ def main() -> None:
     except (Unusable, GraderFault, OSError) as error:
         from rnnlab.terminal import errors, say
 
-        cause = f"{error.filename or 'A file'}: {error.strerror}." if isinstance(error, OSError) else str(error)
+        cause = str(error)
+        if isinstance(error, OSError) and error.strerror:
+            cause = f"{error.filename or 'A file'}: {error.strerror}."
         say(f"Error: {cause}", "red", errors)
         sys.exit(2 if isinstance(error, (Unusable, PermissionError, NotADirectoryError, FileNotFoundError)) else 1)

@@ -1,4 +1,4 @@
-"""Writing files so that nothing is ever half written, and nothing of the user's is overwritten."""
+"""Files and folders: none is ever half written, none of the user's is overwritten, and two runs take turns."""
 
 import fcntl
 import io

@@ -32,8 +32,9 @@ from benchmarks.synthetic_class import synthetic_class
 from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.versions import graded_code
 from rnnlab.intake.answers import read_answers
+from rnnlab.intake.finding_work import require_modules
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import read_submission, require_modules
+from rnnlab.intake.reading import read_submission
 from rnnlab.intake.sizes import Sizes
 from tests.classroom.packing import notebook
 from tests.classroom.samples import CARELESS, HALF, LAYER, MODEL, RIGHT, STUB, held, page_text, scores

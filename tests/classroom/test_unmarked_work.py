@@ -7,7 +7,8 @@ import tracemalloc
 import pytest
 
 from autograder.judge import open_release
-from rnnlab.intake.reading import read_submission, require_modules
+from rnnlab.intake.finding_work import require_modules
+from rnnlab.intake.reading import read_submission
 from rnnlab.intake.sizes import Sizes
 from tests.classroom.packing import docx, notebook, patched, tarred
 from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, STUB, grades, override, zipped

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from autograder.data.course import Course
 from exercises.experiments import progress, table, vanishing_gradients
-from rnnlab.experiment import experiment_files, experiments
+from rnnlab.releasing.experiments import experiment_files, experiments
 from solutions import gradients
 from tests.support import ROOT, edited, rnnlab, solved, write
 

@@ -11,8 +11,8 @@ from rnnlab.grading.overrides import FILE as OVERRIDES
 from rnnlab.grading.roster import FILE as ROSTER
 from rnnlab.grading.state import STATE
 from rnnlab.grading.versions import is_same_code
+from rnnlab.intake.finding_work import require_modules
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import require_modules
 from rnnlab.intake.students import Submission
 
 _ELSEWHERE = "Name a folder of its own for the marks."

@@ -33,10 +33,9 @@ from rnnlab.grading.folder import GradedFolder
 from rnnlab.grading.history import UNKNOWN, History, KeptFile, Version, lower_in
 from rnnlab.grading.work import code_of, fingerprint, work_by_exercise
 from rnnlab.intake.answers import WrittenAnswers, read_answers
-from rnnlab.intake.finding_work import find_work
+from rnnlab.intake.finding_work import find_work, require_modules
 from rnnlab.intake.handed_in import HandedIn
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import require_modules
 from rnnlab.intake.released import released
 from rnnlab.intake.students import Submission, name_key
 

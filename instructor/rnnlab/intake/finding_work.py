@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from autograder.judge import (
     CodeCell,
+    Ground,
+    Hold,
     Job,
     Judges,
     Modules,
@@ -22,9 +24,30 @@ from autograder.judge import (
     text_of_script,
     without_setup,
 )
+from rnnlab.intake.handed_in import HandedIn
+from rnnlab.intake.nodes import Unreadable
 from rnnlab.intake.notebook_files import SUFFIX, cells_in
 from rnnlab.intake.released import released
-from rnnlab.intake.unmarked_work import imported_names, unfinished_in
+from rnnlab.intake.unmarked_work import holds_for_unmarked_work, imported_names, unfinished_in
+
+
+def require_modules(release: Release, files: HandedIn, judges: Judges | None = None) -> Modules:
+    """Raises Unreadable if there are none: the wrong upload is not a zero. `judges` are needed to read notebooks."""
+    modules = find_work(release, files, judges)
+    if not modules.files and not modules.undecided and not modules.holds and (judges or not modules.notebooks):
+        causes = [each.cause for each in files.unread + files.links]
+        causes += [f"{path} defines none of the exercises" for path in files if path.endswith(SUFFIX)]
+        raise Unreadable("; ".join([f"it holds none of the modules, such as {release.units[0]}.py", *causes[:1]]))
+    if not modules.files and modules.holds and all(hold.ground is Ground.UNREADABLE for hold in modules.holds):
+        raise Unreadable("; ".join(hold.cause for hold in modules.holds))
+    modules.holds += holds_for_unmarked_work(release, files, modules)
+    if judges and files.unread_notebooks:
+        cause = files.unread_notebooks[0]
+        modules.notes.append(cause)
+        modules.reading.doubts |= dict.fromkeys(release.manifest.points, f"may have other code, since {cause}")
+        if not any(cause in hold.cause for hold in modules.holds):
+            modules.holds.append(Hold(Ground.UNREADABLE, f"there may be other work, since {cause}"))
+    return modules
 
 
 def find_work(release: Release, files: Mapping[str, bytes], judges: Judges | None) -> Modules:

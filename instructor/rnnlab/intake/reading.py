@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from autograder.judge import Ground, Hold, Judges, Modules, Release, is_data, is_junk, is_python
+from autograder.judge import is_data, is_junk, is_python
 from rnnlab.intake import documents, notebook_files
 from rnnlab.intake.archives import DAMAGE, Archives, Damaged, blaming
 from rnnlab.intake.bundles import Bundle, plain_bundle
-from rnnlab.intake.finding_work import find_work
 from rnnlab.intake.handed_in import HandedIn, Unread
 from rnnlab.intake.nodes import FILE, FOLDER, Node, Unreadable, is_environment, on_disk
 from rnnlab.intake.sizes import MEGABYTE, Sizes
 from rnnlab.intake.small_files import SmallFiles
-from rnnlab.intake.unmarked_work import holds_for_unmarked_work
 
 MOST_ARCHIVES_DEEP = 3
 MOST_FOLDERS_DEEP = 40
@@ -54,25 +52,6 @@ def read_bundle(bundle: Bundle, sizes: Sizes, lock: AbstractContextManager[objec
     around = f"{nodes[0].name}/" if len(nodes) == 1 and nodes[0].is_archive else ""
     reader.found.update({path.removeprefix(around): data for path, data in (reader.python | reader.small.kept).items()})
     return reader.found
-
-
-def require_modules(release: Release, files: HandedIn, judges: Judges | None = None) -> Modules:
-    """Raises Unreadable if there are none: the wrong upload is not a zero. `judges` are needed to read notebooks."""
-    modules = find_work(release, files, judges)
-    if not modules.files and not modules.undecided and not modules.holds and (judges or not modules.notebooks):
-        causes = [each.cause for each in files.unread + files.links]
-        causes += [f"{path} defines none of the exercises" for path in files if path.endswith(notebook_files.SUFFIX)]
-        raise Unreadable("; ".join([f"it holds none of the modules, such as {release.units[0]}.py", *causes[:1]]))
-    if not modules.files and modules.holds and all(hold.ground is Ground.UNREADABLE for hold in modules.holds):
-        raise Unreadable("; ".join(hold.cause for hold in modules.holds))
-    modules.holds += holds_for_unmarked_work(release, files, modules)
-    if judges and files.unread_notebooks:
-        cause = files.unread_notebooks[0]
-        modules.notes.append(cause)
-        modules.reading.doubts |= dict.fromkeys(release.manifest.points, f"may have other code, since {cause}")
-        if not any(cause in hold.cause for hold in modules.holds):
-            modules.holds.append(Hold(Ground.UNREADABLE, f"there may be other work, since {cause}"))
-    return modules
 
 
 @dataclass

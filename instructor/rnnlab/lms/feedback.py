@@ -77,9 +77,8 @@ def _preference(file: CanvasFile) -> int:
 
 def _is_personal(student: str, rules: ClassRules) -> bool:
     rows = rules.overrides.get(student, Given()).rows
-    words = (
-        (PENALTY, BONUS) if student in rules.roster.group_of else (PENALTY, BONUS, TOTAL)
-    )  # a total goes with the work
+    # Where the roster names the group, a total goes with the work, and so to every member.
+    words = (PENALTY, BONUS) if student in rules.roster.group_of else (PENALTY, BONUS, TOTAL)
     return student not in rules.roster.joint and any(word in rows for word in words)
 
 

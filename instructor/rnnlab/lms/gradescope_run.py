@@ -38,8 +38,9 @@ from autograder.judge import (
 from rnnlab.assignment.terms import terms_of
 from rnnlab.files import write_file
 from rnnlab.intake.answers import WrittenAnswers, read_answers
+from rnnlab.intake.finding_work import require_modules
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import read_submission, require_modules
+from rnnlab.intake.reading import read_submission
 from rnnlab.intake.sizes import Sizes
 
 SETTINGS = "rnnlab.json"

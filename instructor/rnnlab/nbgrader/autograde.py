@@ -1,7 +1,6 @@
 """`nbgrader autograde`: the engine grades our assignments, and nbgrader any others."""
 
 import glob
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,7 @@ from nbgrader import preprocessors as stock
 from nbgrader.converters import NbGraderException
 
 from autograder.errors import Unconfined, Unusable
-from autograder.judge import (
-    harmless,
-)
+from autograder.judge import harmless
 from rnnlab.nbgrader.accounts import close_course, close_folders
 from rnnlab.nbgrader.assignment import asked_for
 from rnnlab.nbgrader.marking import AssignmentRun
@@ -32,8 +29,11 @@ class EngineAutograde(ConfinedAutograde):
         asked = glob.glob(self._format_source(self.coursedir.assignment_id, self.coursedir.student_id))  # noqa: PTH207
         self.assignments: dict[str, list[str]] = {}
         if not folders or set(map(Path, asked)) - folders:
-            with suppress(*[NbGraderException] * bool(folders)):
+            try:
                 super().init_notebooks()
+            except NbGraderException:  # it found no notebooks, and our submissions need none
+                if not folders:
+                    raise
             self.assignments = {path: found for path, found in self.assignments.items() if Path(path) not in folders}
 
     def convert_notebooks(self) -> None:

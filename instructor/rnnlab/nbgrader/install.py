@@ -18,12 +18,13 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.errors import Unusable
 from autograder.judge import MANIFEST, Release, from_json, open_release
 from rnnlab.assignment.terms import TERMS, Terms, terms_of
-from rnnlab.files import PARTIAL, write_file, write_tree
+from rnnlab.files import PARTIAL, kit_around, write_file, write_tree
 from rnnlab.nbgrader.accounts import close_folders, close_installation, close_release
 from rnnlab.nbgrader.assignment import Assignment, AssignmentSettings
 from rnnlab.nbgrader.cells import grade_id
 from rnnlab.nbgrader.configuration import plug_into, read_course
 from rnnlab.nbgrader.source import source_files
+from rnnlab.pages.text import counted
 from rnnlab.terminal import say
 
 _NAME = re.compile(r"\w([\w .-]*\w)?")
@@ -75,10 +76,7 @@ def _require_room(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     source = assignment.folder("source")
     if not assignment.home.exists() and source.exists() and any(source.iterdir()):
         workbooks = [name for name in files if name.endswith(".ipynb")]
-        if (
-            not all((source / name).exists() for name in workbooks)
-            or not (source / "grading_tests" / "recorded.zip").is_file()
-        ):
+        if not kit_around(source) or not all((source / name).exists() for name in workbooks):
             raise Unusable(
                 f"The course has an assignment {assignment.name} of its own. Name another with --assignment."
             )
@@ -113,7 +111,7 @@ def _require_same_work(assignment: Assignment, release: Release, files: Mapping[
 def _require_same_cells(assignment: Assignment, earlier: Mapping[str, bytes], files: Mapping[str, bytes]) -> None:
     """nbgrader cannot add or remove graded cells once it has marks for them, and would drop release/ in trying."""
     url = assignment.course.db_url
-    if url.startswith("sqlite:///") and not Path(url[10:]).exists():
+    if url.startswith("sqlite:///") and not Path(url.removeprefix("sqlite:///")).exists():
         return
     with Gradebook(url, assignment.course.course_id) as gradebook:
         try:
@@ -185,14 +183,13 @@ def _report(
 ) -> None:
     points, limits, source = release.manifest.points, settings.limits, assignment.folder("source")
     say(
-        f"{'Updated' if again else 'Added'} {assignment.name}: {len(points)} exercises, "
+        f"{'Updated' if again else 'Added'} {assignment.name}: {counted(len(points), 'exercise')}, "
         f"{sum(points.values()):g} points, {'and' if settings.questions else 'without'} the written questions. "
-        f"Each exercise has {limits.seconds} s and {limits.memory_mb} MB."
+        f"Each call of a student's function gets {limits.seconds} s and {limits.memory_mb} MB."
     )
     terms = terms_of(release)
-    for line in structs.replace(terms, late=None, questions=terms.questions * settings.questions).in_brief(
-        sum(points.values())
-    ):
+    in_force = structs.replace(terms, late=None, questions=terms.questions * settings.questions)
+    for line in in_force.in_brief(sum(points.values())):
         say(line)
     if terms.late:
         say("The assignment's [late] rule is not applied here: nbgrader has its own, in AssignLatePenalties.", "yellow")

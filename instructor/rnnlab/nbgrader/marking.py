@@ -31,8 +31,9 @@ from autograder.judge import (
 )
 from rnnlab.built_in import installed_answers
 from rnnlab.files import write_file
+from rnnlab.intake.finding_work import require_modules
 from rnnlab.intake.nodes import Unreadable
-from rnnlab.intake.reading import read_submission, require_modules
+from rnnlab.intake.reading import read_submission
 from rnnlab.nbgrader.assignment import Assignment
 from rnnlab.nbgrader.cells import Notebook, require_points
 from rnnlab.nbgrader.generate import read_notebooks

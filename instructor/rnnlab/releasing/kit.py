@@ -6,8 +6,8 @@ from pathlib import Path
 import jinja2
 
 from autograder.proof import Course, distribution, kit_engine, original_of, shared_checks
-from rnnlab.experiment import experiment_files
 from rnnlab.files import read_tree
+from rnnlab.releasing.experiments import experiment_files
 
 _PUBLIC = "grading_tests/public"
 _TEMPLATES = Path(__file__).with_name("templates")
