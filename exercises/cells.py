@@ -80,7 +80,7 @@ def stack_weights(gate: Gate) -> Array:
 
     The bias is no part of M.
 
-    Example: with W = [[1], [2]], U = [[3]] and b = [0], the result is [[3], [1], [2]].
+    Example: with W = [[1], [2]], U = [[3]] and b = [4], the result is [[3], [1], [2]].
     """
     raise NotImplementedError
 
@@ -102,7 +102,7 @@ def lstm_step(
 
     PyTorch and Keras pack the four gates into one matrix, in this same order: i, f, g, o.
 
-    Example: take x = [[0]], h = [[0]], c = [[2]], zero = Gate(W=[[0]], U=[[0]], b=[0]) and
+    Example: take x = [[1]], h = [[0.5]], c = [[2]], zero = Gate(W=[[0]], U=[[0]], b=[0]) and
     candidate = Gate(W=[[0]], U=[[0]], b=[1]). Then i = f = o = 0.5 and g = tanh(1), so
     lstm_step(x, h, c, zero, zero, candidate, zero) is about ([[0.4406]], [[1.3808]]).
     """
@@ -139,7 +139,7 @@ def gru_step(x: Array, h: Array, update_gate: Gate, reset_gate: Gate, candidate:
       r * (h U + b2). So unlike the other pairs of biases, that pair cannot be added up into our b.
     PyTorch packs the gates as r, z, candidate. Keras packs them as z, r, candidate.
 
-    Example: take x = [[0]], h = [[0.5]], update_gate = Gate(W=[[0]], U=[[0]], b=[1]),
+    Example: take x = [[1]], h = [[0.5]], update_gate = Gate(W=[[0]], U=[[0]], b=[1]),
     reset_gate = Gate(W=[[0]], U=[[0]], b=[0]) and candidate = Gate(W=[[0]], U=[[2]], b=[0]). Then z = 0.7311, r = 0.5
     and g = tanh(0.5), so the result is about [[0.4723]].
     """
