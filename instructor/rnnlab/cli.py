@@ -135,6 +135,7 @@ def grade(
     sizes = Sizes(max_size, max_files, max_python_size)
     options = GradeOptions(jobs, only or [], Limits(time_limit, memory_limit), sizes, trust_submissions, kind)
     if cluster:
+        require_extra("cluster", "distributed", "--cluster")
         from rnnlab.grading.cluster import ClusterJudges
 
         options = replace(options, judges=lambda setup, _: ClusterJudges(cluster, setup, jobs))

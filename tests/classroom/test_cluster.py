@@ -18,16 +18,16 @@ from autograder.errors import Unusable
 from autograder.judge import Job, Setup
 from rnnlab.grading import cluster_worker
 from rnnlab.grading.cluster import ClusterJudges
+from tests.classroom.samples import CARELESS, MODEL, RIGHT
 from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, wait_for, write
 
 
-def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_release, tmp_path):
-    for number in range(8):
-        slow = edited(solved(), "cells.lstm_bias", first=f"import time; time.sleep(0.02); hidden_size += {number % 3}")
-        write(tmp_path / "class" / f"student{number}", slow)
+def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(grade, tiny_release, tmp_path):
+    dozing = "import time\ntime.sleep(0.05)\n"  # so that the run is still going when a worker is killed
     thief = f"import glob; return open(glob.glob({str(tmp_path / 'dask/**/hidden.zip')!r}, recursive=True)[0])"
-    write(tmp_path / "class/thief", edited(solved(), "cells.lstm_bias", first=thief))
-    rnnlab("grade", small_release, tmp_path / "class", "--out", tmp_path / "local")
+    write(tmp_path / "class", {f"s{n}/parameters.py": dozing + (RIGHT if n else CARELESS) for n in range(8)})
+    write(tmp_path / "class/thief", edited({"parameters.py": RIGHT}, MODEL, first=thief))
+    grade(tmp_path / "class", tmp_path / "local")
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
@@ -35,7 +35,7 @@ def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_relea
         ThreadPoolExecutor() as pool,
     ):
         victim = next(iter(client.run(os.getpid).values()))
-        call = "grade", small_release, tmp_path / "class", "--out", tmp_path / "far", "--cluster"
+        call = "grade", tiny_release, tmp_path / "class", "--out", tmp_path / "far", "--cluster"
         grading = pool.submit(rnnlab, *call, cluster.scheduler_address)
         while not grading.done() and not any((tmp_path / "far").glob("results/*.json")):
             time.sleep(0.02)
@@ -44,18 +44,24 @@ def test_a_cluster_gives_the_same_bytes_also_when_a_worker_is_killed(small_relea
         grading.result()
         assert not any(client.run(lambda dask_worker: list(Path(dask_worker.local_directory).glob("rnnlab*"))).values())
     assert snapshot(tmp_path / "far") == snapshot(tmp_path / "local")
-    assert "IndexError" in lost(read_result(tmp_path / "far", "thief"))["cells.lstm_bias"]["checks"][0]["message"]
+    assert "IndexError" in lost(read_result(tmp_path / "far", "thief"))[MODEL]["checks"][0]["message"]
 
 
-def test_an_address_without_a_scheduler_is_named(small_release, tmp_path):
+def test_an_address_without_a_scheduler_is_named(tiny_release, tmp_path):
     write(tmp_path / "class/ada", solved())
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        call = "grade", small_release, tmp_path / "class", "--out", tmp_path / "out", "--cluster", address
+        call = "grade", tiny_release, tmp_path / "class", "--out", tmp_path / "out", "--cluster", address
         done = rnnlab(*call, status=2, env=os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"})
     assert f"No Dask scheduler answers at {address}" in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_dashboards_address_is_refused_before_a_client_starts(tiny_release, monkeypatch):
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: pytest.fail("it would take a minute to end"))
+    with pytest.raises(Unusable, match="unknown address scheme 'http'"):
+        ClusterJudges("http://127.0.0.1:8787", Setup(str(tiny_release / "private")), 1)
 
 
 @pytest.fixture

@@ -11,18 +11,14 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 
+import dask
+import distributed
+
 from autograder import __version__
 from autograder.errors import GraderFault, Unusable
 from autograder.judge import MANIFEST, Job, Judgement, Setup, open_release
-from rnnlab.terminal import errors, say
-
-try:
-    import dask
-    import distributed
-except ImportError as error:
-    raise Unusable("--cluster needs Dask. Install rnnlab with its extra `cluster`.") from error
-
 from rnnlab.grading.cluster_worker import Declined, Shipment, end_run, mark_on_worker
+from rnnlab.terminal import errors, say
 
 _POLL_SECONDS = 0.5
 
@@ -30,6 +26,7 @@ _POLL_SECONDS = 0.5
 class ClusterJudges:
     def __init__(self, address: str, setup: Setup, jobs: int | None) -> None:
         try:
+            distributed.comm.get_address_host(address)  # a client that is given a malformed one takes a minute to end
             self._client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise Unusable(f"No Dask scheduler answers at {address}: {error}") from error
