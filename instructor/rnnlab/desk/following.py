@@ -1,6 +1,7 @@
 """Keeps the students' pages, the results, grades.csv and the report in step with the desk, while the marker goes on."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +18,7 @@ from rnnlab.terminal import errors, say
 
 _PAUSE = 0.5  # seconds. A `grade` or an `export` that waits for the folder gets it then
 _RETRY = 3
+_REST = 5  # times as long as it worked. A large class's report would else be written without end, and slow each save
 _TURNS = ".rnnlab-publishing.lock"
 _KEPT = "Your changes are saved, but the students' pages and grades.csv wait."
 
@@ -26,8 +28,11 @@ def following(desk: Desk) -> Iterator[None]:
     ending = threading.Event()
 
     def follow() -> None:
-        while not ending.wait(_RETRY if desk.delay else _PAUSE):
+        worked = 0.0
+        while not ending.wait(max(_RETRY if desk.delay else _PAUSE, _REST * worked)):
+            start = time.thread_time()
             catch_up(desk)
+            worked = time.thread_time() - start
 
     times = {path.name: path.stat().st_mtime for path in desk.folder.iterdir() if path.is_file()}
     if any(times.get(name, 0) > times.get(STATE, 0) for name in (overrides.FILE, roster.FILE)):
@@ -39,7 +44,7 @@ def following(desk: Desk) -> Iterator[None]:
     finally:
         ending.set()
         if read_noted(desk.folder):
-            say("Bringing the students' pages up to date.")
+            say("Bringing the students' pages up to date.", to=errors)
         thread.join()
         catch_up(desk)
         if desk.fault or desk.delay:
