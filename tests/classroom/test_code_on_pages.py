@@ -18,7 +18,7 @@ from rnnlab.pages.report import report as class_report
 from tests.classroom.listed import EDIT, HOSTILE, SNIPPET, WRONG_LINE, hostile, result, right, wrong
 from tests.classroom.samples import LAYER
 from tests.classroom.test_pages import PHONE, fits, show, tab, texts  # noqa: F401
-from tests.support import edited, lost, read_result, rnnlab, snapshot, solved, write
+from tests.support import edited, lost, read_result, snapshot, solved, write
 
 # ruff: noqa: F811
 
@@ -93,9 +93,9 @@ def test_the_edit_is_for_the_instructor_alone(show):
     assert texts(page, "#mistakes .defined") == ["lstm_step"]
 
 
-def test_a_real_edit_is_written_only_to_the_instructors_files(release_of, tmp_path):
+def test_a_real_edit_is_written_only_to_the_instructors_files(grade, tmp_path):
     write(tmp_path / "class/ada", edited(solved(["parameters"]), LAYER, "biases * hidden_size", "biases + hidden_size"))
-    rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out")
+    grade(tmp_path / "class", tmp_path / "out")
     [repair] = lost(read_result(tmp_path / "out", "ada"))[LAYER]["repairs"]
     files = {
         name: html.unescape(re.sub("<[^>]*>", "", data.decode())) for name, data in snapshot(tmp_path / "out").items()

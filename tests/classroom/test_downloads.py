@@ -109,9 +109,9 @@ def test_a_download_among_other_things_is_not_taken_for_a_student(tmp_path, down
         find_submissions(tmp_path, Sizes())
 
 
-def test_the_kind_is_told_and_an_option_names_it(tiny_release, tmp_path):
+def test_the_kind_is_told_and_an_option_names_it(grade, tiny_release, tmp_path):
     write(tmp_path / "in", {"ada_2027_01_work.zip": zipped({"parameters.py": RIGHT})})
-    assert "as a Canvas download" in rnnlab("grade", tiny_release, "in", "--out", "a", cwd=tmp_path).stdout
+    assert "a Canvas download" in grade(tmp_path / "in", tmp_path / "a").kind.in_words
     said = rnnlab("grade", tiny_release, "in", "--out", "b", "--kind", "folders", cwd=tmp_path).stdout
     assert "as one folder or zip for each student" in said
     assert (scores(tmp_path / "a"), scores(tmp_path / "b")) == ({"ada_2027": 8}, {"ada_2027_01_work": 8})

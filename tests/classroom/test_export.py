@@ -67,10 +67,10 @@ def upload(*marks):
     return UPLOAD_HEAD + "".join(f"{row}{mark}\n" for row, mark in zip(UPLOAD_ROWS, marks, strict=False) if mark)
 
 
-def test_from_download_to_upload_in_two_commands(tiny_release, tmp_path):
+def test_from_download_to_upload(grade, tmp_path):
     write(tmp_path / "in", CANVAS_CLASS)
     write(tmp_path, {"book.csv": CANVAS.format("3.00", "", "")})
-    rnnlab("grade", tiny_release, "in", "--out", "out", cwd=tmp_path)
+    grade(tmp_path / "in", tmp_path / "out")
     arguments = "export", "out", "--to", "canvas", "--gradebook", "book.csv", "--out", "upload.csv"
     assert "'Quiz (7)', 'RNNs (8)'." in rnnlab(*arguments, status=2, cwd=tmp_path).stderr
     said = rnnlab(*arguments, "--column", "rnns", cwd=tmp_path).stdout

@@ -33,6 +33,7 @@ def test_a_member_who_handed_in_nothing_gets_the_groups_mark_and_feedback(term, 
     page = page_text(out, "bo")
     assert "Owls, with ada" in page and "that ada handed in" in page and "KeyError" in page and "Fourfold." in page
     assert "No submission of yours" in page_text(out, "cy") and not (out / "results/cy.json").exists()
+    assert ">1 answer to mark<" in (out / "report.html").read_text()
     before = snapshot(out)
     assert term().graded == [] and snapshot(out) == before
 

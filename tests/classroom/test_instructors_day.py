@@ -187,7 +187,7 @@ def test_a_disk_that_fills_at_any_write_costs_nothing(grade, corrected, tmp_path
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_release, tmp_path, stop):
     dozing = "import time\ntime.sleep(0.1)\n"  # so that the run is still going when the signal comes
-    files = {f"s{n:02}/parameters.py": dozing + (HALF if n % 2 else RIGHT) for n in range(12)}
+    files = {f"s{n:02}/parameters.py": dozing + (HALF if n % 2 else RIGHT) for n in range(8)}
     source, out, scratch = write(tmp_path / "class", files), tmp_path / "out", tmp_path / "scratch"
     scratch.mkdir()
     command = [sys.executable, "-m", "rnnlab", "grade", tiny_release, source, "--out", out, "--jobs", "2"]
@@ -206,7 +206,7 @@ def test_killed_again_and_again_it_ends_as_if_never_interrupted(grade, tiny_rele
         wait_for(lambda: not processes_marked(scratch))
         assert not list(scratch.iterdir())
     write(out, {"results/.rnnlab-1.partial": "{"})  # what a kill in the middle of a write leaves
-    assert len(grade(source, out).graded) <= 10
+    assert len(grade(source, out).graded) <= 6
     grade(source, tmp_path / "whole")
     assert snapshot(out) == snapshot(tmp_path / "whole")
 

@@ -9,7 +9,7 @@ from rnnlab.desk.papers import Entry
 from rnnlab.grading import overrides
 from rnnlab.grading.history import History, Version
 from rnnlab.grading.marks import ACCEPT, PENALTY, TOTAL, VERSION, has_mark
-from rnnlab.pages.text import number
+from rnnlab.pages.text import counted, number
 
 _MOST_FIELDS = 3
 _TELL_OF_ROWS = (Ground.RESUBMITTED, Ground.OUTDATED_OVERRIDE, Ground.GROUP_DIFFERS, Ground.TIME_UNKNOWN)
@@ -83,7 +83,7 @@ def version_choice(room: Classroom, history: History, version: Version, whose: s
         reason = "It is the latest one."
     else:
         reason = "It earns the most." if result.score >= max(each.result.score for each in history.versions) else ""
-    earns = f"{number(result.score)} / {number(result.max_score)}" if has_mark(result) else "no mark"
+    earns = counted(result.score, "point") if has_mark(result) else "no mark"
     label = f"Count {f'the work of {whose}' if whose else f'version {version.number}'} ({earns})"
     return Remedy(label, (Slot(student, VERSION, Entry(str(version.number))), *dropped), reason)
 

@@ -33,7 +33,7 @@ def stamp_of(path: Path) -> Stamp:
 
 
 class Classroom:
-    """It is used by one thread at a time."""
+    """Each student's history and result. One thread at a time may use it."""
 
     papers: Papers
 
@@ -181,7 +181,7 @@ class Classroom:
         return path.read_bytes() if path.is_file() else None, copies
 
     def _added_rows(self, sheet: Sheet, now: Content) -> Sheet | None:
-        """What another desk usually does to overrides.csv."""
+        """The new rows, if overrides.csv has only grown, as it usually does at another desk."""
         before, copies = self._contents[overrides.FILE]
         return appended(sheet, before, now[0]) if before and now[0] and copies == now[1] else None
 

@@ -18,7 +18,7 @@ def counted_version(history: History, setting: StudentRules) -> Version:
 
 
 def doubts_about(counted: Version, history: History, setting: StudentRules) -> list[Hold]:
-    """The rows have been noted."""
+    """The hold on the choice of version, if there is one. `note_rows` must have run."""
     if VERSION in setting.rows:
         if history.upload in history.rows[VERSION].uploads:
             return []
@@ -52,6 +52,7 @@ def some(names: Sequence[str]) -> str:
 
 
 def _rivals(history: History, setting: StudentRules) -> list[Version]:
+    """The other versions that may deserve to count in place of the latest."""
     latest = history.version(history.latest)
     return [
         each

@@ -27,7 +27,7 @@ class _HandEdit(NamedTuple):
 
 
 def require_pages_unedited(outputs: GradedFolder, students: Iterable[str], rules: ClassRules) -> dict[str, Cells]:
-    """Of these students, and their results too. Returns what those results say that are not damaged."""
+    """Checks these students' pages and results. Returns each undamaged result as its cells of grades.csv."""
     stored: dict[str, Cells] = {}
     for student in students:
         result, files = outputs.load(student), outputs.result_files(student)

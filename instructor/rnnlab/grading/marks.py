@@ -32,7 +32,7 @@ def marks_of(result: Result) -> dict[str, float]:
 
 
 def unsettled(result: Result) -> list[Hold]:
-    """What still needs a look."""
+    """The holds that no row of overrides.csv has ended."""
     return [hold for hold in result.holds if not hold.settled]
 
 
@@ -41,7 +41,7 @@ def unmarked_answers(count: int, questions: tuple[ExerciseId, ...] = ()) -> Hold
 
 
 def needs_a_look(result: Result) -> list[Hold]:
-    """Without what is usual in any class, and is told in one line for all."""
+    """The unsettled holds, but for unmarked answers and missing work, which are told in one line for the class."""
     return [hold for hold in unsettled(result) if hold.ground not in (Ground.UNMARKED_ANSWERS, Ground.NOT_HANDED_IN)]
 
 

@@ -35,7 +35,7 @@ def write_noted(folder: Path, noted: dict[str, Noted]) -> None:
 
 
 def apply_noted(history: History, noted: dict[str, Noted], overrides: Overrides) -> None:
-    """But not for a row that has been edited since."""
+    """Give the history what the desk noted of each row, unless the row has been edited since."""
     for name, basis in noted[history.student].rows.items() if history.student in noted else ():
         given = overrides.get(basis.whose or history.student)
         if given and given.rows.get(name) == basis.row:

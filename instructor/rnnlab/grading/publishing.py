@@ -66,7 +66,7 @@ class Publisher:
         return history
 
     def team(self, histories: list[History]) -> list[Result]:
-        """Store their results. What comes back is as much as the class's files need, with only the unsettled holds."""
+        """Store their results, and return them cut to what the class's files need: a failed check, the open holds."""
         results = results_of(histories, self.rules)
         for history, result in zip(histories, results, strict=True):
             self.outputs.store(history, result, self._page(history, result))

@@ -32,9 +32,8 @@ def remarks(rules: ClassRules, results: list[Result]) -> Iterator[str]:
         if about:
             yield f"{matter} ({len(about)}): {listing(each.student for each in about)}"
     unmarked = [each for each in results if _is_held(each, Ground.UNMARKED_ANSWERS)]
-    if answers := len(
-        {(each.work_of or each.student, own.name) for each in unmarked for own in each.questions if own.waits}
-    ):
+    waiting = {(each.work_of or each.student, own.name) for each in unmarked for own in each.questions if own.waits}
+    if answers := len(waiting):
         yield (
             f"Not marked yet: {counted(answers, 'written answer')} of {counted(len(unmarked), 'student')}, whose marks "
             "are not exported until then. Mark them with `rnnlab review`, or by rows in overrides.csv."

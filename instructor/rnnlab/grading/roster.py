@@ -67,9 +67,9 @@ class Roster:
 
     def whom(self, cell: str) -> str | None:
         """The student or the group that a cell names, or EVERYONE."""
-        if cell == EVERYONE or cell in self.names:
-            return self.names.get(cell) if cell != EVERYONE else cell
-        return self.names.get(name_key(cell)) or self.names.get(name_key(unguarded(cell)))
+        if cell == EVERYONE:
+            return cell
+        return self.names.get(cell) or self.names.get(name_key(cell)) or self.names.get(name_key(unguarded(cell)))
 
     def team(self, name: str) -> list[str]:
         """Those whose marks are worked out together with this student's, or this group's."""
@@ -110,7 +110,7 @@ def roster_in(sheet: Sheet | None, state: State) -> Roster:
     rows = _rows(sheet, state, remarks)
     spelled = {name_key(each.group): each.group for each in reversed(rows) if each.group}
     rows = [each._replace(group=spelled[name_key(each.group)]) if each.group else each for each in rows]
-    of_groups = [each for each in rows if not (each.group or each.lms_id) and name_key(each.name) in spelled]
+    of_groups = {each for each in rows if not (each.group or each.lms_id) and name_key(each.name) in spelled}
     rows = [each for each in rows if each not in of_groups]
     names = [(each.name, each.lms_id) for each in rows]
     joint = group_submissions(state.handed_in, spelled.values(), names) | _shared_folders(rows, state)
@@ -146,7 +146,7 @@ def column_of(sheet: Sheet, name: str) -> int | None:
 def _rows(sheet: Sheet, state: State, remarks: list[str]) -> list[Listed]:
     columns = [column_of(sheet, name) for name in COLUMNS]
     for place, label in enumerate(sheet.header.labels):
-        if None in columns and place not in columns and _NEARLY.fullmatch(label) and _is_meant_for(label, columns):
+        if place not in columns and _NEARLY.fullmatch(label) and _is_meant_for(label, columns):
             advice = f"The columns that count are {', '.join(COLUMNS)}. Rename it to one of these, or to notes"
             raise Unusable(f"{sheet.path} has a column {sheet.header[place]!r}, which would not be read. {advice}.")
     table = [(row, [_text(row, column) for column in columns]) for row in sheet.body]
@@ -169,9 +169,8 @@ def _rows(sheet: Sheet, state: State, remarks: list[str]) -> list[Listed]:
         group = "" if name_key(group) in _NO_GROUP else group
         each = Listed(name, lms_id_in(lms_id), group or None, handed_in, deadline)
         namesake = first_of.setdefault(name_key(name), each)
-        if rows.setdefault((name_key(name), each.lms_id), each)[1:] != each[1:] or bool(namesake.lms_id) != bool(
-            lms_id
-        ):
+        earlier = rows.setdefault((name_key(name), each.lms_id), each)
+        if earlier[1:] != each[1:] or bool(namesake.lms_id) != bool(lms_id):
             raise sheet.fault(row, f"{name} is already further up. Keep one row, or give each namesake an lms_id.")
     return list(rows.values())
 

@@ -124,7 +124,7 @@ def _secrets(source: Path, out: Path) -> tuple[str, ...]:
 
 
 class _ClassRun:
-    """Its caller holds the folder's lock."""
+    """Grades and publishes each team, then writes the class's files. Its caller holds the folder's lock."""
 
     def __init__(
         self,
@@ -162,7 +162,7 @@ class _ClassRun:
         self._stopped = False
 
     def _by_code(self, students: Iterable[str]) -> dict[str, str]:
-        """Should their code come under a new name, their overrides must not be left behind."""
+        """These students by their code: should it come under a new name, their overrides must not be left behind."""
         histories = filter(None, map(self.outputs.history, students))
         return {version.code: each.student for each in histories for version in each.versions if version.result.score}
 

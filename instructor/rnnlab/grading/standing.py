@@ -19,7 +19,9 @@ _CONFIRM = "In overrides.csv, edit the row's score or reason to confirm it, or d
 
 
 class _Standing(NamedTuple):
-    result: Result  # a copy, with no mark set by hand
+    """How a student's work stands before any mark is set by hand."""
+
+    result: Result
     work: dict[ExerciseId, str]
     of_upload: list[Hold]  # those of its holds that each new upload raises anew
 
@@ -48,7 +50,7 @@ def note_rows(history: History, setting: StudentRules) -> None:
 
 
 def result_under(history: History, setting: StudentRules) -> Result:
-    """The rows have been noted."""
+    """With the marks set by hand, and the holds that those leave. `note_rows` must have run."""
     standing, rows = _standing(history, setting), setting.rows
     result = standing.result
     exercises = [each.name for each in result.exercises]
@@ -66,12 +68,12 @@ def result_under(history: History, setting: StudentRules) -> Result:
     }
 
     def answers(hold: Hold, name: str) -> bool:
+        """Whether the row of this name was written with the hold in view."""
         if name not in rows or name in outdated:
             return name in full_for_all
         basis = history.rows[name]
-        if _key(hold) not in basis.holds or (
-            hold in setting.doubts and not set(setting.partners) <= set(basis.partners)
-        ):
+        partner_has_new_work = hold in setting.doubts and not set(setting.partners) <= set(basis.partners)
+        if _key(hold) not in basis.holds or partner_has_new_work:
             return False
         return hold not in standing.of_upload or history.upload in basis.uploads
 
@@ -88,6 +90,7 @@ def result_under(history: History, setting: StudentRules) -> Result:
     if later and not outdated:
         cause = f"that came after the mark was set by hand. {_CONFIRM}"
         result.holds.append(Hold(Ground.OUTDATED_OVERRIDE, cause, later[0].exercises))
+    result.exercises = [replace(each) for each in result.exercises]  # the version keeps its automatic marks
     set_by_hand(result, setting, outdated)
     return result
 
@@ -150,7 +153,6 @@ def _standing(history: History, setting: StudentRules) -> _Standing:
         )
         holds.append(Hold(Ground.HANDED_IN_TWICE, cause))
     result = replace(source, holds=_about_marks(holds, setting), lateness=timing.of(history, version))
-    result.exercises = [replace(exercise) for exercise in source.exercises]
     if result.lateness or timing.extended:  # Canvas may not know of the grace, or of the extension
         result.late = result.lateness.days > 0 if result.lateness else source.late and None
     if history.versions and history.failure:

@@ -53,7 +53,7 @@ def results_of(histories: list[History], rules: ClassRules) -> list[Result]:
 
 
 def shares_of(histories: list[History], rules: ClassRules) -> list[Share]:
-    """Notes the rows that are new."""
+    """Whose work and which rows count for each member. The rows that are new are noted in the histories."""
     team, shares = _Team(histories, rules), {}
     for own in sorted(histories, key=lambda each: team.source_for(each) is not each):  # those with the work first
         source = team.source_for(own)

@@ -121,7 +121,10 @@ def handed_in(result: Result) -> bool:
 
 
 def question_marks(results: list[Result], question: str) -> QuestionMarks:
-    own = [(result, each) for result in results if result.graded for each in result.questions if each.name == question]
+    """Work that partners share is counted once, as it is marked once."""
+    works = {result.work_of or result.student: result for result in results if result.graded}
+    works |= {result.student: result for result in results if result.graded and not result.work_of}
+    own = [(result, each) for result in works.values() for each in result.questions if each.name == question]
     waiting = sum(each.waits for _, each in own)
     scores = [each.score for result, each in own if not each.waits and (each.override or result.answers.get(each.name))]
     return QuestionMarks(

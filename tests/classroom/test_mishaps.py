@@ -1,4 +1,4 @@
-"""An instructor's slips around `grade` and its folder lose nothing."""
+"""An instructor's mishaps around `grade` and its folder lose nothing."""
 
 import json
 import os
