@@ -35,11 +35,8 @@ class Comparison:
         return {index: self.lines[index] for index in self.wrong or self._odd_ones()}
 
     def share(self, replies: dict[int, str]) -> bool:
-        """An empty reply stands for any wrong one: the copy of the kit in student.ipynb has room for only a few."""
-        return all(
-            same(self.lines[index], line, self.exercise.tolerance) if line else index in self.wrong
-            for index, line in replies.items()
-        )
+        """Whether the attempt gives these replies."""
+        return all(same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
 
     def known_mistake(self, mistakes: list[StoredMistake]) -> StoredMistake | None:
         matching = [mistake for mistake in mistakes if self.match(mistake)]
@@ -48,7 +45,7 @@ class Comparison:
         return by_advice.popitem()[1] if len(by_advice) == 1 else None
 
     def _share_traits(self, mistake: StoredMistake) -> bool:
-        return all(_traits(self.lines[index]) == _traits(line) for index, line in mistake.replies.items() if line)
+        return all(traits_of(self.lines[index]) == traits_of(line) for index, line in mistake.replies.items())
 
     def match(self, mistake: StoredMistake) -> bool:
         if not mistake.replies or not mistake.replies.keys() & set(self.wrong or mistake.replies):
@@ -60,7 +57,7 @@ class Comparison:
         if all(replies.is_exception(self.lines[index]) for index in self.wrong):
             # Many faults raise the same exception, so it must be for the same reason, and not on every call.
             return len(self.wrong) < len(self.lines) and all(
-                _reason(self.lines[index]) == _reason(mistake.replies.get(index, "")) for index in self.wrong
+                reason_of(self.lines[index]) == reason_of(mistake.replies.get(index, "")) for index in self.wrong
             )
         return True
 
@@ -71,7 +68,9 @@ class Comparison:
 
     def _odd_ones(self) -> list[int]:
         pairs = enumerate(zip(self.lines, self.expected, strict=True))
-        return [index for index, (line, expected) in pairs if line != expected and _traits(line) != _traits(expected)]
+        return [
+            index for index, (line, expected) in pairs if line != expected and traits_of(line) != traits_of(expected)
+        ]
 
     def general_mistake(self) -> Slip | None:
         if self.wrong:
@@ -80,7 +79,7 @@ class Comparison:
             if replies.changed_an_argument(line) and isinstance(reply := replies.decode(line), Returned):
                 names = changed_names(self.exercise, call, reply)
                 return Slip(f"Your values are right, but the caller's {names} is changed in place; build a new one.")
-        if any(_traits(line)[1] and not _traits(self.expected[index])[1] for index, line in enumerate(self.lines)):
+        if any(traits_of(line)[1] and not traits_of(self.expected[index])[1] for index, line in enumerate(self.lines)):
             return Slip("Your values are right, but the result is not always an array of integers.")
         return None
 
@@ -128,7 +127,7 @@ def same(line: str, other: str, tolerance: Tolerance, remember: bool = True) -> 
     return isinstance(reply, Raised) and isinstance(model, Raised) and model.kinds[0] in reply.kinds
 
 
-def _traits(line: str) -> tuple[Any, bool]:
+def traits_of(line: str) -> tuple[Any, bool]:
     """What a reply shows beside its values: the changed arguments, and whether it is anything but an integer array."""
     reply = replies.decode(line)
     if not isinstance(reply, Returned):
@@ -136,7 +135,8 @@ def _traits(line: str) -> tuple[Any, bool]:
     return reply.changed, not (isinstance(reply.value, np.ndarray) and reply.value.dtype.kind in "iu")
 
 
-def _reason(line: str) -> str:
+def reason_of(line: str) -> str:
+    """Why a reply raised, less what depends on the call or on the student's own words."""
     reply = replies.decode(line)
     if not isinstance(reply, Raised):
         return ""

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from autograder.checks.marking import mark_attempt
 from autograder.data.attempts import Attempt, Stop
-from autograder.data.bank import PUBLIC, Bank, Exercise, in_grading_order
+from autograder.data.bank import PUBLIC, Exercise, in_grading_order
 from autograder.data.course import ADAPTERS, GIVEN, Course
 from autograder.data.edits import reach
 from autograder.data.ids import ExerciseId
@@ -21,6 +21,7 @@ from autograder.data.receipt import RECEIPT, KitRun, Receipt, checksum, digests,
 from autograder.data.results import ExerciseResult
 from autograder.data.status import Status
 from autograder.explain.diagnosis import Comparison
+from autograder.kit.bank import KitBank
 from autograder.kit.given import GivenFiles
 from autograder.kit.rules import Rules
 from autograder.runner import watchdog
@@ -55,7 +56,7 @@ class Kit:
     ) -> None:
         """`files` stand in for the student's own on disk, and so do the modules of a `reading` of notebooks."""
         self.root, self.debugger = root, debugger
-        self.bank = Bank(root / "grading_tests" / "recorded.zip")
+        self.bank = KitBank(root)
         self.exercises = {exercise.name: exercise for exercise in self.bank.exercises}
         self.files = own_files(root) if files is None else files
         self.modules = find_modules(self.files, self.exercises, reading)
@@ -170,6 +171,7 @@ class Kit:
         from autograder.explain.explanation import Explainer, Explanation
         from autograder.explain.outcomes import Outcomes
         from autograder.kit.explaining import NO_SEARCH, QUICK, CodeInTheKit
+        from autograder.kit.recognising import suspects
 
         checks, programs, found = self.bank.checks(exercise.name), self._programs_of(exercise), Explanation()
         own = {name: program for name, program in programs.items() if name not in exercise.given_modules}
@@ -181,7 +183,8 @@ class Kit:
             effort = QUICK if self.searches <= SEARCHES and not watchdog.debugging.is_set() else NO_SEARCH
             comparison = None if tried.stop else Comparison(exercise, checks, tried)
             explainer = Explainer(Outcomes(exercise, checks, tried, PUBLIC), code, None, effort)
-            found = explainer.explain(comparison, self.bank.mistakes(exercise.name))
+            known = suspects(comparison, self.bank.fingerprints(exercise.name)) if comparison else []
+            found = explainer.explain(comparison, known)
         listing.fill_in(result, found, definitions)
 
     def write_receipt(self) -> bytes:

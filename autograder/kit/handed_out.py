@@ -7,8 +7,7 @@ from pathlib import Path
 from autograder.data.ids import ExerciseId
 from autograder.data.listings import CellName
 from autograder.data.notebooks import CodeCell, NotebookCode, Reading
-
-HANDED_OUT = "grading_tests/handed_out.json"
+from autograder.kit import HANDED_OUT
 
 
 class HandedOut:

@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import json
 import re
 import shutil
 import sys
@@ -10,14 +11,14 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.data.bank import Bank
 from autograder.data.ids import ExerciseId
 from autograder.data.names import find_exercise, short_name
 from autograder.errors import Unusable
+from autograder.kit import HINTS, ROOT
+from autograder.kit.bank import KitBank
 from autograder.kit.checking import Kit, silenced
 from autograder.kit.scoreboard import Line, next_exercise
 
-ROOT = Path(__file__).resolve().parents[2]
 WIDEST = 88
 NONE_UNSOLVED = "All public checks pass. To see an exercise's hints anyway, give its name."
 _KEPT_WHOLE = re.compile(r"`[^`]{1,40}`|\([^()]{1,24}\)|\[[^\[\]]{1,40}\]")  # a shape or a row stays on one line
@@ -51,7 +52,7 @@ def main(root: Path) -> None:
 
 
 def _show(root: Path, workplace: Path, name: object, number: int | None, again: str) -> None:
-    exercises = [each.name for each in Bank(root / "grading_tests" / "recorded.zip").exercises]
+    exercises = [each.name for each in KitBank(root).exercises]
     exercise = _next_unsolved(root) if name is None else find_exercise(str(getattr(name, "__name__", name)), exercises)
     if exercise is None:
         print(NONE_UNSOLVED)
@@ -86,12 +87,10 @@ def _next_unsolved(root: Path) -> ExerciseId | None:
 
 def _hints(root: Path, exercise: ExerciseId) -> list[str]:
     """Each has its title on the first line."""
-    path = root / "grading_tests" / "hints.zip"
-    if not path.is_file():
+    if not (root / HINTS).is_file():
         return []
-    with zipfile.ZipFile(path) as archive:
-        members = sorted(name for name in archive.namelist() if name.startswith(f"{exercise}/"))
-        return [archive.read(name).decode() for name in members]
+    with zipfile.ZipFile(root / HINTS) as archive:
+        return json.loads(archive.read("hints.json")).get(exercise, [])
 
 
 def _page(name: str, hints: list[str], shown: int) -> Iterator[str]:

@@ -15,12 +15,12 @@ from autograder.data.listings import CodeLine
 from autograder.data.notebooks import CodeCell, NotebookCode, Reading
 from autograder.data.saved_cells import RECEIPT_TYPE, saved_cells
 from autograder.explain.relocating import Relocator
-from autograder.kit import workbook
+from autograder.kit import ROOT, workbook
 from autograder.kit.checking import Kit, Verdict
 from autograder.kit.handed_out import HandedOut
 from autograder.kit.lessons import LessonCell
 from autograder.kit.live_cells import LiveCells
-from autograder.kit.work import ROOT, WorkOnDisk
+from autograder.kit.work import WorkOnDisk
 from autograder.runner.notebook.exports import text_of_script
 
 _NOT_THERE = re.compile("FileNotFoundError|PermissionError|cannot be used here")

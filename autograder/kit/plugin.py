@@ -13,13 +13,13 @@ import pytest
 from autograder.data.ids import ExerciseId, by_unit
 from autograder.data.names import nearest, short_name
 from autograder.data.text import printable
+from autograder.kit import ROOT
 from autograder.kit.checking import Kit, Verdict
 from autograder.kit.handed_out import HandedOut
 from autograder.kit.hints import has_hints
 from autograder.kit.scoreboard import FAILURES_IN_FULL, Line, exercise_lines, next_exercise, scoreboard
 from autograder.runner import watchdog
 
-ROOT = Path(__file__).resolve().parents[2]
 PUBLIC_CHECKS = ROOT / "grading_tests" / "public"
 _KIT = pytest.StashKey[Kit]()
 _RUN = pytest.StashKey[dict[str, Verdict]]()

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.data.ids import ExerciseId
+from autograder.kit import ROOT
 from autograder.kit.checking import Kit, Verdict
 from autograder.kit.scoreboard import ALL_PASS, place_to_edit
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 class WorkOnDisk:

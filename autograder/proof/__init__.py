@@ -12,15 +12,15 @@ from autograder.data.course import Course, definitions, original_of, parse
 from autograder.data.libraries import distribution
 from autograder.data.names import nearest
 from autograder.data.stubs import count_stubs
+from autograder.kit import HANDED_OUT, HINTS, KIT_BANK
 from autograder.proof.apportioning import apportion
 from autograder.proof.edits import edit_module
 from autograder.proof.jobs import MutantOutcome, Plan, Proof, mark_mutants, prove, prove_kit
-from autograder.proof.kit_layers import kit_engine
+from autograder.proof.kit_parts import kit_bank, kit_engine
 from autograder.proof.needs import imported_by_checks
 from autograder.proof.sealing import seal
 from autograder.proof.sharing import shared_checks
 from autograder.proof.shipping import WITHHELD, left_out, withheld
-from autograder.proof.thinning import thinned_bank
 
 if TYPE_CHECKING:
     from autograder.proof.live import Live

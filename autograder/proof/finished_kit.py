@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from autograder.checks.marking import body_of, run_trial
-from autograder.data.bank import PUBLIC, Bank
+from autograder.data.bank import PUBLIC
+from autograder.kit.bank import KitBank
 from autograder.proof.places import cause_of, place_of_error
 
 
@@ -15,7 +16,7 @@ def _fault(kit: Path) -> str | None:
     sys.path.insert(0, str(kit))
     sys.dont_write_bytecode = True
     sys.modules["hypothesis"] = sys.modules["solutions"] = None  # type: ignore[assignment]  # students have neither
-    bank = Bank(kit / "grading_tests" / "recorded.zip")
+    bank = KitBank(kit)
     for exercise in bank.exercises:
         for check in bank.checks(exercise.name):
             try:

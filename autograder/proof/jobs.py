@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, StoredMistake, Trial, pack_bank
+from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck, pack_bank
 from autograder.data.course import Course
 from autograder.data.ids import ExerciseId
-from autograder.data.replies import without_source
 from autograder.data.status import Status
 from autograder.errors import GraderFault, Unusable
 from autograder.judge.stored import to_json
@@ -56,23 +55,8 @@ class Proof:
             checks = [StoredCheck(*check) for check in members[HIDDEN][f"{name}.checks"]]
             shares = zip(checks, apportion(worth, [check.points for check in checks]), strict=True)
             members[HIDDEN][f"{name}.checks"] = [check._replace(points=share) for check, share in shares]
-            members[PUBLIC] |= _without_source(name, members[PUBLIC])
         index = [each._replace(points=points[each.name]) for each in self.exercises]
         return {kind: pack_bank({"index": index} | each) for kind, each in members.items()}
-
-
-def _without_source(name: ExerciseId, members: Mapping[str, Any]) -> dict[str, Any]:
-    def cleaned(trial: Trial) -> Trial:
-        return trial._replace(expected=list(map(without_source, trial.expected)))
-
-    checks = (StoredCheck(*each) for each in members[f"{name}.checks"])
-    mistakes = (StoredMistake(*each) for each in members[f"{name}.mistakes"])
-    return {
-        f"{name}.checks": [each._replace(trials=[cleaned(Trial(*trial)) for trial in each.trials]) for each in checks],
-        f"{name}.mistakes": [
-            each._replace(replies={at: without_source(line) for at, line in each.replies.items()}) for each in mistakes
-        ],
-    }
 
 
 class MutantOutcome(NamedTuple):

@@ -27,7 +27,7 @@ class Survivor(Unusable):
 
 
 class MistakeProof:
-    """The kit gets each mistake's outputs on all the public calls.
+    """The public bank holds each mistake's wrong outputs on all the public calls; the kit gets their fingerprint.
 
     Running every mistake on every hidden case would take most of a release's time. So the hidden bank holds a
     mistake's code and a few of its wrong outputs, and the judge runs it in full for a student who shares those.

@@ -9,6 +9,7 @@ from typing import Any
 from autograder.checks.marking import body_of, mark_attempt, run_trial
 from autograder.data.bank import HIDDEN, PUBLIC, Exercise, StoredCheck
 from autograder.data.course import Course
+from autograder.data.replies import without_source
 from autograder.errors import Unusable
 from autograder.judge.stored import from_json
 from autograder.proof import reach, recording
@@ -75,6 +76,7 @@ class UnitProof:
             outcome["remarks"] += recorder.remarks + mistakes.twins
             outcome["stale"] += mistakes.stale
             outcome["mistakes"] += mistakes.count
+            checks[PUBLIC] = list(map(_fit_to_hand_out, checks[PUBLIC]))
             for kind in (HIDDEN, PUBLIC):
                 outcome["checks"] += len(declared_checks(kind, exercise.name))
                 outcome[kind][f"{exercise.name}.checks"] = checks[kind]
@@ -167,6 +169,11 @@ class UnitProof:
                     raise
             else:
                 return mistakes
+
+
+def _fit_to_hand_out(check: StoredCheck) -> StoredCheck:
+    trials = [trial._replace(expected=list(map(without_source, trial.expected))) for trial in check.trials]
+    return check._replace(trials=trials)
 
 
 def _lay_out(data: dict[str, bytes]) -> None:

@@ -74,14 +74,16 @@ def read_text(path: Path, called: object) -> str:
         raise Unusable(f"{called}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def zip_bytes(files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
+def zip_bytes(
+    files: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED, compresslevel: int | None = None
+) -> bytes:
     """A zip with no dates in it, so the same files give the same bytes."""
     with io.BytesIO() as buffer:
         with zipfile.ZipFile(buffer, "w") as archive:
             for name, data in sorted(files.items()):
                 info = zipfile.ZipInfo(name)
                 info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-                archive.writestr(info, data, method)
+                archive.writestr(info, data, method, compresslevel)
         return buffer.getvalue()
 
 

@@ -65,8 +65,14 @@ def test_the_kit_holds_no_private_file(release):
     names = " ".join(name for name in snapshot(release / "student") if not name.startswith("autograder/"))
     assert not re.search("solutions|hidden|strategies|mistakes|answers", names)
     assert (release / "private").stat().st_mode & 0o077 == 0
-    public = Bank(release / "student/grading_tests/recorded.zip")
-    assert not any(mistake.code for each in public.exercises for mistake in public.mistakes(each.name))
+    with zipfile.ZipFile(release / "student/grading_tests/recorded.zip") as bank:
+        assert {name.split(".")[-2] for name in bank.namelist()} == {"index", "checks", "fingerprints"}
+    with zipfile.ZipFile(release / "student/autograder/engine.zip") as engine:
+        assert not [name for name in engine.namelist() if name.startswith(("judge/", "proof/", "sandbox/"))]
+
+
+def test_the_kit_is_a_small_download(release):
+    assert (release / "student.zip").stat().st_size < 400_000
 
 
 def test_the_kits_bank_quotes_no_line_of_the_reference(release):

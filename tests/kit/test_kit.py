@@ -48,6 +48,12 @@ def test_the_solved_kit_passes_from_any_folder(kit):
         assert (status, "30 passed" in text, "100 of 100 points" in text) == (0, True, True), text
 
 
+def test_a_kit_that_cannot_unpack_its_engine_runs_it_from_the_zip(kit):
+    write(kit.folder, {"autograder/__pycache__": "a file is in the way"})
+    text = kit("-k", "gru_step", files=edited(solved(), *GRU))[1]
+    assert "^^^" in text and "as PyTorch's does" in text and "Warning" not in text, text
+
+
 def test_a_failure_shows_the_input_the_diagnosis_and_the_prints(kit):
     files = edited(edited(solved(CORE), *GRU), "cells.gru_step", first="print('I was here')")
     status, text = kit(files=files)

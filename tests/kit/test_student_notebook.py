@@ -6,9 +6,6 @@ import re
 import nbformat
 import pytest
 
-from autograder.data.attempts import Attempt
-from autograder.data.bank import Bank
-from autograder.explain.diagnosis import Comparison
 from autograder.judge import open_release
 from rnnlab.assignment.terms import Terms
 from rnnlab.releasing.notebook import MAX_BYTES, StudentNotebook
@@ -85,25 +82,6 @@ def test_alone_in_an_empty_folder_it_goes_from_unsolved_to_solved(notebook, tmp_
         assert "All public checks pass" in text(run("standing()"))
         assert text(run("from exercises.cells import sigmoid as f; print(f(0), cells.sigmoid(0))")) == "0.5 0.5\n"
     assert [path.name for path in folder.iterdir() if path.name != ".ipython"] == ["one.txt"]
-
-
-def test_the_kits_thinned_bank_names_the_same_mistakes(small_release):
-    whole, thin = Bank(small_release / "private/public.zip"), Bank(small_release / "student/grading_tests/recorded.zip")
-    named = 0
-    for exercise in whole.exercises:
-        checks, mistakes = whole.checks(exercise.name), whole.mistakes(exercise.name)
-        assert thin.checks(exercise.name) == checks
-        expected = [line for check in checks for line in check.expected]
-        for mistake in mistakes[::12]:
-            replies = [mistake.replies.get(at, line) for at, line in enumerate(expected)]
-            comparison = Comparison(exercise, checks, Attempt([replies]))
-            advice = [
-                getattr(comparison.known_mistake(each), "advice", None)
-                for each in (mistakes, thin.mistakes(exercise.name))
-            ]
-            assert advice[1] in (advice[0], None)
-            named += advice[1] == mistake.advice
-    assert named > 45
 
 
 @pytest.mark.parametrize("url", ["", "https://example.edu/hw/student.zip"])

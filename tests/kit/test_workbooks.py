@@ -17,6 +17,7 @@ from autograder.data.course import Course
 from autograder.data.ids import ExerciseId
 from autograder.errors import Unusable
 from rnnlab.assignment.terms import Terms
+from rnnlab.files import zip_bytes
 from rnnlab.releasing.leaks import prove_no_leak
 from rnnlab.releasing.workbook_text import read_workbook
 from rnnlab.releasing.workbooks import notebooks, read_answers
@@ -267,6 +268,13 @@ def test_one_rewrapped_sentence_of_a_model_answer_is_a_leak(name):
     data = json.dumps({"cells": [{"source": [leak]}]}) if name.endswith(".ipynb") else leak
     with pytest.raises(Unusable, match=f"{name} holds the model answer .* from solutions/answers/cells.md"):
         prove_no_leak(COURSE, ["cells"], {name: data.encode()})
+
+
+@pytest.mark.parametrize("name", ["autograder/engine.zip", "grading_tests/recorded.zip", "exercises/data/more.zip"])
+def test_a_solution_inside_an_archive_is_a_leak(name):
+    kit = {"exercises/data/broken.zip": b"no zip", name: zip_bytes({"a.py": solved()["cells.py"].encode()})}
+    with pytest.raises(Unusable, match=f"{name}/a.py holds the body of"):
+        prove_no_leak(COURSE, ["cells"], kit)
 
 
 def test_no_workbook_or_experiment_holds_a_solution_of_any_unit():

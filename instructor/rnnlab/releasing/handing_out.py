@@ -4,15 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder.judge import ExerciseId, by_unit
-from autograder.proof import Course, prove_kit, thinned_bank
+from autograder.proof import Course, prove_kit
 from rnnlab.assignment.terms import Terms
 from rnnlab.files import write_tree
-from rnnlab.releasing.kit import kit_files
+from rnnlab.releasing.kit import engine_files, kit_files
 from rnnlab.releasing.lessons import lesson_of
 
 
 def proved_kit(
-    course: Course, points: dict[ExerciseId, float], terms: Terms, bank: bytes, remarks: list[str], scratch: Path
+    course: Course, points: dict[ExerciseId, float], terms: Terms, bank: Path, remarks: list[str], scratch: Path
 ) -> tuple[dict[str, bytes], bytes]:
     """The kit's files, and student.ipynb."""
     from rnnlab.releasing.hints import hint_files  # these load nbformat, which the proof need not wait for
@@ -26,7 +26,7 @@ def proved_kit(
     hints = hint_files(course, points)
     facts = {"terms": terms, "exercises": list(points), "minutes": minutes, "has_hints": bool(hints)}
     facts |= {"title": as_markdown(terms.title), "course_name": as_markdown(terms.course)}
-    kit = kit_files(course, units, **facts) | {"grading_tests/recorded.zip": thinned_bank(bank)} | hints
+    kit = kit_files(course, units, **facts) | engine_files(bank) | hints
     write_tree(scratch / "kit", kit)
     with ThreadPoolExecutor(1) as meanwhile:
         replaying = meanwhile.submit(prove_kit, scratch / "kit", scratch)

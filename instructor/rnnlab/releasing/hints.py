@@ -1,6 +1,7 @@
 """Reads a course's hints, and packs those of the released exercises for the kit."""
 
 import io
+import json
 import re
 import textwrap
 import zipfile
@@ -13,11 +14,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from autograder.errors import Unusable
 from autograder.judge import ExerciseId
-from autograder.proof import Course, definitions, nearest, parse, withheld
-from rnnlab.files import zip_bytes
+from autograder.proof import HINTS, Course, definitions, nearest, parse, withheld
+from rnnlab.files import read_text, zip_bytes
 
 FOLDER = "exercises/hints"
-PACKED = "grading_tests/hints.zip"  # an archive, so that nobody reads a hint by browsing or searching the kit
 _LAYOUT = "Start an exercise with `## its_name`, and each of its hints with `### A title`."
 
 
@@ -31,22 +31,21 @@ def hint_files(course: Course, exercises: Iterable[ExerciseId]) -> dict[str, byt
     _refuse_misnamed_files(course)
     names = list(exercises)
     written = {unit: _unit_hints(course, unit) for unit in dict.fromkeys(name.unit for name in names)}
-    members = {
-        f"{name}/{number:03}.txt": f"{hint.title}\n{hint.text}".encode()
+    texts = {
+        name: [f"{hint.title}\n{hint.text}" for hint in hints]
         for name in names
-        for number, hint in enumerate(written[name.unit].get(name.function, []), 1)
+        if (hints := written[name.unit].get(name.function))
     }
-    return {PACKED: zip_bytes(members)} if members else {}
+    return {HINTS: zip_bytes({"hints.json": json.dumps(texts).encode()})} if texts else {}
 
 
 def hint_texts(kit: Mapping[str, bytes]) -> dict[str, bytes]:
     """What a kit's hints say, by names that fit into "The kit's … holds"."""
-    if PACKED not in kit:
+    if HINTS not in kit:
         return {}
-    with zipfile.ZipFile(io.BytesIO(kit[PACKED])) as archive:
-        return {
-            f"hint {int(Path(name).stem)} for {Path(name).parent}": archive.read(name) for name in archive.namelist()
-        }
+    with zipfile.ZipFile(io.BytesIO(kit[HINTS])) as archive:
+        texts = json.loads(archive.read("hints.json"))
+    return {f"hint {number} for {name}": text.encode() for name in texts for number, text in enumerate(texts[name], 1)}
 
 
 def hints_markdown(hints: Mapping[str, list[Hint]]) -> str:
@@ -108,11 +107,7 @@ def _refuse_run_on_sections(path: Path, lines: list[str], tree: SyntaxTreeNode, 
 
 def _lines(path: Path) -> list[str]:
     """Without the author's comments, and under their numbers in the file."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        index = error.object.count(b"\n", 0, error.start)
-        raise _fault(path, index, "this is not UTF-8. Save the file as UTF-8.") from error
+    text = read_text(path, f"{FOLDER}/{path.name}")
     text = re.sub(r"(?s)<!--.*?-->", lambda comment: "\n" * comment[0].count("\n"), text)
     if "<!--" in text:
         raise _fault(path, text.count("\n", 0, text.index("<!--")), "this comment is never closed with `-->`.")

@@ -1,12 +1,13 @@
 """The files of the student's kit. Each is named here: nothing is made by stripping answers out of a file."""
 
 import re
+import zipfile
 from pathlib import Path
 
 import jinja2
 
-from autograder.proof import Course, distribution, kit_engine, original_of, shared_checks
-from rnnlab.files import read_tree
+from autograder.proof import KIT_BANK, Course, distribution, kit_bank, kit_engine, original_of, shared_checks
+from rnnlab.files import read_tree, zip_bytes
 from rnnlab.releasing.experiments import experiment_files
 
 _PUBLIC = "grading_tests/public"
@@ -25,7 +26,6 @@ def kit_files(course: Course, units: list[str], **for_templates: object) -> dict
     for unit in units:
         files |= shared_checks(course, unit)
     files |= _public_helpers(course, files)
-    files |= kit_engine()
     files |= experiment_files(course, units)
     for unit in units:  # pytest finds a unit by this file
         files.setdefault(f"grading_tests/public/test_{unit}.py", b'"""This unit has recorded examples only."""\n')
@@ -35,6 +35,15 @@ def kit_files(course: Course, units: list[str], **for_templates: object) -> dict
     for name in read_tree(_TEMPLATES, "*.jinja"):
         files[name.removesuffix(".jinja")] = rendered(name, given=given, **for_templates).encode()
     return files
+
+
+def engine_files(public_bank: Path) -> dict[str, bytes]:
+    """The two archives are not compressed, so that student.zip packs each as a whole, which is far smaller."""
+    return {
+        "autograder/__init__.py": (_TEMPLATES / "engine_init.py").read_bytes(),
+        "autograder/engine.zip": zip_bytes(kit_engine(), zipfile.ZIP_STORED),
+        KIT_BANK: zip_bytes(kit_bank(public_bank), zipfile.ZIP_STORED),
+    }
 
 
 def rendered(template: str, **values: object) -> str:

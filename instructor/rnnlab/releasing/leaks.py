@@ -2,9 +2,11 @@
 
 import ast
 import contextlib
+import io
 import json
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -19,8 +21,7 @@ _SHORTEST_SENTENCE = 10  # words; a shorter one can recur by chance
 
 
 def prove_no_leak(course: Course, units: list[str], handed_out: Mapping[str, bytes]) -> None:
-    handed_out = {**handed_out, **hint_texts(handed_out)}
-    texts = {name: _searchable(name, data) for name, data in handed_out.items() if not name.endswith(".zip")}
+    texts = {name: _searchable(name, data) for name, data in _unpacked({**hint_texts(handed_out), **handed_out})}
     for unit in units:
         for path, line, what, secret in _secrets(course, unit):
             shared = f"grading_tests/public/shared_{unit}.py" * (path == course.checks("hidden", unit))  # on purpose
@@ -56,6 +57,16 @@ def _bodies(path: Path, keep_title: bool) -> Iterator[tuple[ast.FunctionDef, str
             body = _squeezed("".join(map(ast.unparse, steps)))
             if len(body) >= _SHORTEST_BODY:
                 yield node, body
+
+
+def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    for name, data in files.items():
+        if not name.endswith(".zip"):
+            yield name, data
+            continue
+        # A data file of the course may be broken, or need a password.
+        with contextlib.suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            yield from ((f"{name}/{member}", archive.read(member)) for member in archive.namelist())
 
 
 def _searchable(name: str, data: bytes) -> str:

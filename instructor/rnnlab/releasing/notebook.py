@@ -11,17 +11,17 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from autograder.judge import ExerciseId, by_unit
-from autograder.proof import Course, thinned_bank
+from autograder.proof import HANDED_OUT, KIT_BANK, Course
 from rnnlab.assignment.terms import Terms
+from rnnlab.files import zip_bytes
 from rnnlab.releasing.kit import libraries_of, rendered
 from rnnlab.releasing.workbooks import SHARED_IMPORTS, WorkbookCell, graded_cell_id, lesson_cells, notebook_of
 from rnnlab.statements import TopLevel, statements
 
 MAX_BYTES = 950_000  # Kaggle takes a notebook of up to 1 MB
 
-_BANK, _HANDED_OUT = "grading_tests/recorded.zip", "grading_tests/handed_out.json"
 _FOLDERS = ("autograder/", "exercises/", "experiments/", "grading_tests/")
-_PACKINGS = ((True, 1), (True, 6), (False, 6))  # whether the known mistakes come along, and how hard to compress
+_EFFORTS = (1, 6)  # at compressing; the second is several times slower, and saves a tenth
 _LONGEST_GIVEN = 8_000  # characters; a longer file is only named
 _SETUP = """\
 # @title Setup: run this cell first. You need not read it.
@@ -67,7 +67,7 @@ class StudentNotebook:
                 for unit, cells in self._lessons.items()
             },
         }
-        return {_HANDED_OUT: json.dumps(handed_out, indent=0).encode()}
+        return {HANDED_OUT: json.dumps(handed_out, indent=0).encode()}
 
     def to_bytes(self, kit: Mapping[str, bytes], remarks: list[str]) -> bytes:
         body = [*self._given(), *(cell for unit in self._units for cell in self._unit(unit))]
@@ -137,18 +137,14 @@ def _stub_cells(path: Path, exercises: list[ExerciseId]) -> dict[str, str]:
 
 def _fingerprint(kit: Mapping[str, bytes]) -> str:
     """As the setup cell takes it."""
-    with zipfile.ZipFile(io.BytesIO(kit[_BANK])) as bank:
-        return hashlib.sha256(b"".join([kit[_HANDED_OUT], *map(bank.read, sorted(bank.namelist()))])).hexdigest()[:16]
+    with zipfile.ZipFile(io.BytesIO(kit[KIT_BANK])) as bank:
+        return hashlib.sha256(b"".join([kit[HANDED_OUT], *map(bank.read, sorted(bank.namelist()))])).hexdigest()[:16]
 
 
 def _carried(kit: Mapping[str, bytes], room: int) -> str:
     """The kit as text, or nothing if it does not fit."""
-    files = {name: data for name, data in kit.items() if name.startswith(_FOLDERS)}
-    for with_mistakes, effort in _PACKINGS if sum(map(len, files.values())) < 20 * MAX_BYTES else ():
-        files |= {} if with_mistakes else {_BANK: thinned_bank(kit[_BANK], 0)}
-        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-            for name, data in sorted(files.items()):
-                archive.writestr(zipfile.ZipInfo(name), data)
-        if len(text := base64.b64encode(lzma.compress(packed.getvalue(), preset=effort)).decode()) <= room:
-            return text
-    return ""
+    packed = zip_bytes({name: data for name, data in kit.items() if name.startswith(_FOLDERS)}, zipfile.ZIP_STORED)
+    if len(packed) > 20 * MAX_BYTES:  # no effort would do
+        return ""
+    texts = (base64.b64encode(lzma.compress(packed, preset=effort)).decode() for effort in _EFFORTS)
+    return next((text for text in texts if len(text) <= room), "")

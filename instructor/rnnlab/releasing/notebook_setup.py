@@ -28,8 +28,8 @@ def _set_up_kit(fingerprint: str, url: str, carried: str) -> None:
         """The kit among these files, in whatever folder. Kaggle also unpacks the zips inside a zip."""
         for top in {name.partition(bank)[0] for name in files if bank in name}:
             kit = {name.removeprefix(top): data for name, data in files.items() if name.startswith(top)}
-            for folder in (bank, "grading_tests/hints"):
-                if f"{folder}.zip" not in kit:
+            for folder in (bank, "grading_tests/hints", "autograder/engine"):
+                if f"{folder}.zip" not in kit and any(name.startswith(f"{folder}/") for name in kit):
                     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
                         for name in (name for name in kit if name.startswith(f"{folder}/")):
                             archive.writestr(name.removeprefix(f"{folder}/"), kit[name])
@@ -54,7 +54,12 @@ def _set_up_kit(fingerprint: str, url: str, carried: str) -> None:
             with zipfile.ZipFile(path) as archive:
                 return unzipped(path.read_bytes()) if any(bank in name for name in archive.namelist()) else {}
         folders = (path.parents[1] / name for name in ("autograder", "exercises", "experiments", "grading_tests"))
-        files = (file for folder in folders for file in folder.rglob("*") if file.is_file() and file.suffix != ".pyc")
+        files = (
+            file
+            for folder in folders
+            for file in folder.rglob("*")
+            if file.is_file() and "__pycache__" not in file.parts
+        )
         return {file.relative_to(path.parents[1]).as_posix(): file.read_bytes() for file in files}
 
     def downloaded() -> dict[str, bytes]:

@@ -73,13 +73,13 @@ def make_release(
             remarks = [*proof.remarks, *_stale_mistakes(proof, drop_stale_mistakes), *_lost_exercises(proof, old)]
             remarks += [*choice.remarks, *leaning_on_withheld(course, choice.units)]
             points, terms = _points_and_terms(course, file, choice, proof, remarks)
-            banks = proof.banks(points)
-            kit, notebook = proved_kit(course, points, terms, banks[PUBLIC], remarks, scratch)
-        private.mkdir(mode=0o700)
-        write_tree(private, {f"{kind}.zip": bank for kind, bank in banks.items()} | {TERMS: to_json(terms)})
+            private.mkdir(mode=0o700)
+            write_tree(private, {f"{kind}.zip": bank for kind, bank in proof.banks(points).items()})
+            kit, notebook = proved_kit(course, points, terms, private / f"{PUBLIC}.zip", remarks, scratch)
+        write_tree(private, {TERMS: to_json(terms)})
         write_tree(private, {STORED: file.text.encode()} if file.path else {})
         write_tree(private, {MARKER: (source.root / MARKER).read_bytes()} if source.is_layered else {})
-        packed = zip_bytes(kit)
+        packed = zip_bytes(kit, compresslevel=9)
         write_tree(staging / "student", kit)
         write_tree(staging, {"student.zip": packed, "student.ipynb": notebook, "private/student.zip": packed})
         write_tree(private / "course", shipped)

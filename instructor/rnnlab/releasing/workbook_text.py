@@ -1,6 +1,7 @@
 """Reads a unit's workbook into passages, each with what it needs."""
 
 import ast
+import functools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from enum import Enum, auto
 
 from autograder.errors import Unusable
 from autograder.proof import Course
+from rnnlab.files import read_text
 from rnnlab.statements import bound_names
 
 QUESTION = re.compile(r"#+ Question\b *\d*")
@@ -46,7 +48,11 @@ class Passage:
 
 
 def read_workbook(course: Course, unit: str) -> list[Passage]:
-    text, name = _text(course, unit), _NAME.format(unit)
+    return _parsed(_text(course, unit), _NAME.format(unit))
+
+
+@functools.cache  # a release asks for each workbook several times
+def _parsed(text: str, name: str) -> list[Passage]:
     try:
         passages = list(_passages(text, name))
     except Exception as error:  # jupytext passes on whatever its parsers raise
@@ -61,12 +67,8 @@ def minutes_of(course: Course, unit: str) -> int | None:
 
 
 def _text(course: Course, unit: str) -> str:
-    path = course.root / _NAME.format(unit)
-    try:
-        return path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unusable(f"{_NAME.format(unit)}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+    name = _NAME.format(unit)
+    return read_text(course.root / name, name) if (course.root / name).exists() else ""
 
 
 def _passages(text: str, name: str) -> Iterator[Passage]:

@@ -1,0 +1,15 @@
+"""The kit's bank: the public checks, and a fingerprint of each known mistake in place of its wrong replies."""
+
+from pathlib import Path
+
+from autograder.data.bank import Bank
+from autograder.kit import KIT_BANK
+
+
+class KitBank(Bank):
+    def __init__(self, root: Path) -> None:
+        super().__init__(root / KIT_BANK)
+
+    def fingerprints(self, exercise: str) -> list[tuple[str, list[int]]]:
+        """Each after its mistake's advice."""
+        return self._read("fingerprints")[exercise]
