@@ -1,4 +1,4 @@
-"""Names a mistake from outputs alone. A diagnosis is given only when it explains every output."""
+"""Names a mistake from outputs alone, if it explains the output of every call: hidden in grading, public in a kit."""
 
 import functools
 import hashlib
@@ -35,10 +35,11 @@ class Comparison:
         return {index: self.lines[index] for index in self.wrong or self._odd_ones()}
 
     def share(self, replies: dict[int, str]) -> bool:
-        """Whether the attempt gives these replies."""
+        """Whether the attempt gives these replies, by their positions."""
         return all(same(self.lines[index], line, self.exercise.tolerance) for index, line in replies.items())
 
     def known_mistake(self, mistakes: list[StoredMistake]) -> StoredMistake | None:
+        """None also if several match equally well, and their advice differs."""
         matching = [mistake for mistake in mistakes if self.match(mistake)]
         closer = [mistake for mistake in matching if self._share_traits(mistake)]
         by_advice = {mistake.advice: mistake for mistake in reversed(closer or matching)}
@@ -48,6 +49,7 @@ class Comparison:
         return all(traits_of(self.lines[index]) == traits_of(line) for index, line in mistake.replies.items())
 
     def match(self, mistake: StoredMistake) -> bool:
+        """Whether the attempt goes wrong on just this mistake's calls, and in the same way."""
         if not mistake.replies or not mistake.replies.keys() & set(self.wrong or mistake.replies):
             return False
         if not self.share({index: self.expected[index] for index in self.wrong} | mistake.replies):

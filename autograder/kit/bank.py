@@ -11,5 +11,5 @@ class KitBank(Bank):
         super().__init__(root / KIT_BANK)
 
     def fingerprints(self, exercise: str) -> list[tuple[str, list[int]]]:
-        """Each after its mistake's advice."""
+        """Each known mistake's advice, and its fingerprint."""
         return self._read("fingerprints")[exercise]

@@ -74,9 +74,7 @@ class Kit:
         self.file_notes += given.notes
         self._receipt = read_receipt(self.modules.receipt)
         handed_in = [*filter(is_python, self.files), *(f"exercises/{name}" for name in self.modules.data), *given.paths]
-        self._rules = Rules(
-            root, *([(root / name).resolve() for name in names] for names in (handed_in, self._receipt.written))
-        )
+        self._rules = Rules(root, handed_in, self._receipt.written)
 
     @property
     def notes(self) -> list[str]:

@@ -22,16 +22,19 @@ class GivenFiles:
             original, own = root / original_of(name), root / "exercises" / name
             if name.endswith(".py"):  # under the name that it has in grading, so that it finds its data beside it
                 self.programs[given_module(name)] = compile_module(str(own), original.read_bytes())
-            if (
-                name == f"{GIVEN}.py" and f"exercises.{GIVEN}" not in sys.modules
-            ):  # for the public checks and the workbooks
-                module = sys.modules[f"exercises.{GIVEN}"] = ModuleType(f"exercises.{GIVEN}")
-                module.__file__, module.__package__ = str(own), "exercises"
-                with suppress(OSError, ImportError):  # it needs a file that is gone, of which a note tells
-                    exec(compile(original.read_bytes(), own, "exec"), vars(module))
+            if name == f"{GIVEN}.py" and f"exercises.{GIVEN}" not in sys.modules:
+                _import_original(original, own)
             if own.is_file() and own.read_bytes().split() == original.read_bytes().split():
                 continue
             if name.endswith(".py"):
                 self.notes.append(f"{name} was changed; the checks and the grader use the original")
             else:
                 self.notes.append(f"{name} was changed; the grader uses the original, so copy {original_of(name)} back")
+
+
+def _import_original(original: Path, own: Path) -> None:
+    """So that the public checks and the workbooks, which import given.py, get it as it was handed out."""
+    module = sys.modules[f"exercises.{GIVEN}"] = ModuleType(f"exercises.{GIVEN}")
+    module.__file__, module.__package__ = str(own), "exercises"
+    with suppress(OSError, ImportError):  # it needs a file that is gone, of which a note tells
+        exec(compile(original.read_bytes(), own, "exec"), vars(module))

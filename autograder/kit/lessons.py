@@ -31,7 +31,7 @@ class LessonCell(NamedTuple):
 
 
 class Lessons:
-    """They share the student's variables, but neither replaces what the other cannot do without."""
+    """Lessons and the student's cells share their variables, but neither may replace those that the other needs."""
 
     def __init__(self, shell: Any, work: WorkOnDisk, shared: Mapping[str, Any]) -> None:
         self._shell, self._work, self._shared = shell, work, shared

@@ -50,8 +50,10 @@ _in_force: list["Rules"] = []
 class Rules:
     """`handed_in` are the files that will be there in grading, and `written` those that the code has made."""
 
-    def __init__(self, root: Path, handed_in: Collection[Path], written: Collection[Path]) -> None:
-        self.root, self.handed_in, self.written = root, set(handed_in), set(written)
+    def __init__(self, root: Path, handed_in: Collection[str], written: Collection[str]) -> None:
+        self.root = root
+        self.handed_in = {(root / name).resolve() for name in handed_in}
+        self.written = {(root / name).resolve() for name in written}
         self._filenames: Collection[str] = ()
         self._since, self._read_only = time.time(), False
 
@@ -107,11 +109,8 @@ class Rules:
 @contextmanager
 def _sparing_this_process() -> Iterator[None]:
     """In grading, the code has a process to itself. Here it must not end ours, keep it alive or close its output."""
-    streams, leave, start = (
-        {name: getattr(sys, name) for name in ("stdout", "stderr")},
-        os._exit,
-        threading.Thread.start,
-    )
+    streams = {name: getattr(sys, name) for name in ("stdout", "stderr")}
+    leave, start = os._exit, threading.Thread.start
 
     def start_as_daemon(thread: threading.Thread) -> None:
         thread.daemon = True

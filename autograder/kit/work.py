@@ -18,7 +18,7 @@ class WorkOnDisk:
     def kit(self) -> Kit:
         """With the work as it is now. Verdicts are kept for as long as it does not change."""
         fresh = self._fresh_kit()
-        if not self._kit or _grounds(self._kit) != _grounds(fresh):
+        if not self._kit or _work_in(self._kit) != _work_in(fresh):
             self._kit = fresh
         return self._kit
 
@@ -55,5 +55,5 @@ class WorkOnDisk:
         kit.write_receipt()
 
 
-def _grounds(kit: Kit) -> object:
+def _work_in(kit: Kit) -> object:
     return kit.modules.files, kit.modules.data, kit.file_notes

@@ -20,7 +20,7 @@ from autograder.kit.watching.saves import Saves
 from autograder.kit.watching.screen import screen
 from autograder.kit.watching.terminal import Terminal, pressed_keys
 
-TICK_SECONDS = 0.025
+TICK_SECONDS = 0.015
 _QUIT = ("q", "\x03")  # Windows passes Ctrl+C on as a key
 _STEPS = {"n": 1, "p": -1}
 

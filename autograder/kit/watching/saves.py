@@ -6,7 +6,7 @@ from pathlib import Path
 from autograder.kit.checking import own_files
 from autograder.runner.finding import is_junk, is_python
 
-_LOOKS_AT_A_GAP = 12  # an editor may take a file away, or empty it, a moment before it writes the new one
+_LOOKS_AT_A_GAP = 20  # an editor may take a file away, or empty it, a moment before it writes the new one
 
 
 class Saves:

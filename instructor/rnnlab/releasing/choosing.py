@@ -1,9 +1,8 @@
 """The units that a command works on, and their files."""
 
-from importlib import util
-
 from autograder.errors import Unusable
 from autograder.proof import Course, left_out, nearest
+from rnnlab.extras import require_extra
 from rnnlab.files import read_tree
 
 
@@ -33,10 +32,9 @@ def choose_units(course: Course, wanted: str | None, remarks: list[str] | None =
 
 
 def require_torch(course: Course, units: list[str]) -> None:
-    if unit := next(
-        (each for each in units if "torch" in course.libraries(each) and not util.find_spec("torch")), None
-    ):
-        raise Unusable(f"The unit {unit} needs torch. Install rnnlab with its extra `torch`.")
+    for unit in units:
+        if "torch" in course.libraries(unit):
+            require_extra("torch", "torch", f"The unit {unit}")
 
 
 def course_files(course: Course, units: list[str] | None = None) -> dict[str, bytes]:

@@ -43,10 +43,8 @@ def _secrets(course: Course, unit: str) -> Iterator[tuple[Path, int, str, str]]:
     prose = re.sub(r"(?m)^[#>].*", "", read_answers(course, unit))
     for sentence in re.split(r"(?<=[.?!])\s+|\n\s*\n", prose):
         if len(words := sentence.split()) >= _SHORTEST_SENTENCE and not words[-1].endswith("?"):
-            line, what = (
-                prose.count("\n", 0, prose.index(sentence.strip())) + 1,
-                f'the model answer "{" ".join(words[:6])} …"',
-            )
+            line = prose.count("\n", 0, prose.index(sentence.strip())) + 1
+            what = f'the model answer "{" ".join(words[:6])} …"'
             yield answers_path(course, unit), line, what, _squeezed("".join(words).rstrip(".!"))
 
 

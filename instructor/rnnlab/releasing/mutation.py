@@ -1,6 +1,5 @@
 """`rnnlab mutate`: lists the mutants of the reference that the hidden checks let through."""
 
-from importlib import util
 from pathlib import Path
 
 import msgspec
@@ -12,6 +11,7 @@ from autograder.judge import ExerciseId, Status
 from autograder.proof import MutantOutcome, mark_mutants
 from rnnlab.authoring.source import CourseSource, opened_course
 from rnnlab.built_in import BUILT_IN
+from rnnlab.extras import require_extra
 from rnnlab.releasing.choosing import choose_units
 from rnnlab.terminal import console, say, track
 
@@ -22,8 +22,7 @@ Key = tuple[ExerciseId, str]
 
 def list_survivors(root: Path | None, wanted: str | None, seed: int) -> int:
     """Print the survivors, and return the exit status: 1 if the course gives no reason for one of them."""
-    if not util.find_spec("cosmic_ray"):
-        raise Unusable("This command needs cosmic-ray. Install rnnlab with its extra `mutation`.")
+    require_extra("mutation", "cosmic_ray", "This command")
     with opened_course(root) as source:
         source.require_whole(units := choose_units(source.course, wanted or source.default_units))
         accepted = read_accepted(BUILT_IN / ACCEPTED) if source.is_layered else {}

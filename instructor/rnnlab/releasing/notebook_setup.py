@@ -54,12 +54,8 @@ def _set_up_kit(fingerprint: str, url: str, carried: str) -> None:
             with zipfile.ZipFile(path) as archive:
                 return unzipped(path.read_bytes()) if any(bank in name for name in archive.namelist()) else {}
         folders = (path.parents[1] / name for name in ("autograder", "exercises", "experiments", "grading_tests"))
-        files = (
-            file
-            for folder in folders
-            for file in folder.rglob("*")
-            if file.is_file() and "__pycache__" not in file.parts
-        )
+        paths = (each for folder in folders for each in folder.rglob("*") if "__pycache__" not in each.parts)
+        files = filter(Path.is_file, paths)
         return {file.relative_to(path.parents[1]).as_posix(): file.read_bytes() for file in files}
 
     def downloaded() -> dict[str, bytes]:
