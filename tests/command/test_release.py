@@ -58,7 +58,7 @@ def test_the_core_is_whole(release):
     assert all(len(bank.mistakes(name)) >= 2 for name in points)
     assert sum(len(bank.mistakes(name)) for name in points) >= 120
     said = release.with_name(f"{release.name}.txt").read_text()
-    assert "known mistake of" not in said and "examples of 30 of the 30 exercises" in said
+    assert "known mistake of" not in said and "were run and hold: 30 of 30" in said
 
 
 def test_the_kit_holds_no_private_file(release):
@@ -91,7 +91,7 @@ def test_an_exercise_is_added_to_a_full_copy(course, tmp_path):
     known = 'mistake("cells.leaky_relu", "Negative entries should keep a small slope.", ("slope * z", "0 * z"))'
     (course / "grading_tests/mistakes/cells.py").write_text(f"from autograder.api import mistake\n{known}")
     said = rnnlab("release", tmp_path / "release", "--course", course, "--units", "cells").stdout
-    assert "examples of 9 of the 9 exercises" in said
+    assert "were run and hold: 9 of 9" in said
     right = {"cells.py": (course / "solutions/cells.py").read_text()}
     write(tmp_path / "class/ada", right)
     write(tmp_path / "class/bo", edited(right, "cells.leaky_relu", first="return np.maximum(z, 0)"))
