@@ -18,7 +18,7 @@ from rnnlab.terminal import errors, say
 
 _PAUSE = 0.5  # seconds. A `grade` or an `export` that waits for the folder gets it then
 _RETRY = 3
-_REST = 5  # times as long as it worked. A large class's report would else be written without end, and slow each save
+_REST = 5  # times as long as it last worked, or a large class's report would keep a core busy
 _TURNS = ".rnnlab-publishing.lock"
 _KEPT = "Your changes are saved, but the students' pages and grades.csv wait."
 
