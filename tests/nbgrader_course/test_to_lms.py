@@ -1,5 +1,7 @@
 """`rnnlab export` from an nbgrader course. The students are synthetic."""
 
+from pathlib import Path
+
 import pytest
 
 from autograder.errors import Unusable
@@ -14,12 +16,13 @@ BOOK = (
 )
 
 
-def test_marks_go_to_canvas_with_nbgraders_penalty_alone_and_no_silent_zero(tiny, tmp_path, capsys):
+def test_marks_go_to_canvas_with_nbgraders_penalty_alone_and_no_silent_zero(tiny, tmp_path, capsys, monkeypatch):
     def export(assignment=None):
         book = write(tmp_path, {"book.csv": BOOK}) / "book.csv"
-        status = export_marks(tiny.root, "canvas", book, tmp_path / "up.csv", None, assignment)
+        status = export_marks(Path(tiny.root.name), "canvas", book, tmp_path / "up.csv", None, assignment)
         return status, {row["ID"]: row["RNNs (8)"] for row in rows(tmp_path / "up.csv")[1:]}
 
+    monkeypatch.chdir(tiny.root.parent)
     with (tiny.root / "nbgrader_config.py").open("a") as config:
         config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
     with pytest.raises(Unusable, match="nbgrader autograde rnn"):

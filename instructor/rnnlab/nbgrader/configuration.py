@@ -41,6 +41,7 @@ c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
 
 def read_course(folder: Path) -> CourseDirectory:
     """The course that nbgrader works on when it is run in this folder, once the folder has a configuration."""
+    folder = folder.resolve()  # since the working folder changes below
     app = NbGrader(raise_config_file_errors=True)
     app.log = logging.Logger("silent", logging.CRITICAL + 1)
     with chdir(str(folder)), redirect_stdout(io.StringIO()):  # old lines of ours would say that we are absent
