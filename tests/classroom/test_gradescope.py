@@ -25,7 +25,7 @@ from tests.classroom.samples import HALF, LAYER, MODEL, RIGHT, zipped
 from tests.support import edited, rnnlab, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can become nobody")
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
 
 _FIND_LIBRARIES = """
 import hypothesis, landlock, msgspec, numpy, pyseccomp, pytest, sys, sysconfig
@@ -41,7 +41,7 @@ def autograder(tiny_release, tmp_path_factory):
 
 
 def lend_an_interpreter(venv):
-    """A copy of one, since the original may lie in a home folder that is closed to `nobody`."""
+    """A copy of one, since the original may lie in a home folder that is closed to other users."""
     for python in filter(None, (shutil.which("python3.10"), sys.executable)):
         found = subprocess.run([python, "-c", _FIND_LIBRARIES], capture_output=True, text=True)
         if not found.returncode:
@@ -107,7 +107,7 @@ class Container:
 
 @pytest.fixture(scope="module")
 def container(autograder):
-    with tempfile.TemporaryDirectory() as top:  # pytest's own folders are closed to `nobody`, which would prove nothing
+    with tempfile.TemporaryDirectory() as top:  # pytest's are closed to other users, which would prove nothing
         Path(top).chmod(0o755)
         box = Container(Path(top))
         with zipfile.ZipFile(autograder) as archive:

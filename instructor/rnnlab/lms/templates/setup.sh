@@ -5,7 +5,7 @@ root="${RNNLAB_ROOT:-/autograder}"
 python="${RNNLAB_PYTHON:-python3}"
 
 chmod go-rwx "$root/source"  # it holds the answers
-umask 022                    # students' code may run as the user nobody, who has to import NumPy
+umask 022                    # students' code may run as an unprivileged user, who has to import NumPy
 
 if [ ! -e "$root/venv/installed" ]; then
     if ! "$python" -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
