@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.errors import Unusable
 from rnnlab.authoring.first_checks import first_checks
-from rnnlab.authoring.markers import MarkedFile, Region
+from rnnlab.authoring.markers import MarkedFile, MarkedRegion
 from rnnlab.statements import TopLevel, needed_by
 
 _Definition = ast.FunctionDef | ast.ClassDef
@@ -91,7 +91,7 @@ def _cut_of(node: ast.stmt, instead: str = "") -> _Cut:
     return _Cut(first, node.end_lineno or first, instead)
 
 
-def _indent_in(file: MarkedFile, region: Region) -> str:
+def _indent_in(file: MarkedFile, region: MarkedRegion) -> str:
     code = (line for line in file.lines[region.first : region.last - 1] if line.strip()[:1] not in ("", "#"))
     return re.sub(r"\S.*", "", next(code, file.lines[region.first - 1]))
 
@@ -124,7 +124,7 @@ def _without(file: MarkedFile, cuts: list[_Cut]) -> str:
     return text
 
 
-def _holds_statements(file: MarkedFile, region: Region) -> bool:
+def _holds_statements(file: MarkedFile, region: MarkedRegion) -> bool:
     return _is_python("\n ".join(["if 1:", *file.lines[region.first : region.last - 1]]))
 
 

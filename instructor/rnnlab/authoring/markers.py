@@ -16,7 +16,7 @@ _MARKER = re.compile(r"\s*#+\s*(BEGIN|END)[ _]+(SOLUTION|HIDDEN[ _]+TESTS?)\b[\s
 _LOOKS_LIKE_ONE = re.compile(r"#.*\b(?:BEGIN|START|END)[ _]*(?:OF )?(?:SOL|HIDDEN)|# SOLUTION\b")
 
 
-class Region(NamedTuple):
+class MarkedRegion(NamedTuple):
     first: int  # the lines of its two markers, from 1
     last: int
     is_solution: bool  # or else hidden tests
@@ -47,10 +47,10 @@ class MarkedFile:
         cell = self._cells[min(line, len(self._cells)) - 1]
         return f"{self.path}, cell {cell}, line {line - self._cells.index(cell)}"
 
-    def around(self, node: ast.stmt) -> list[Region]:
+    def around(self, node: ast.stmt) -> list[MarkedRegion]:
         return [each for each in self.regions if each.first < node.lineno < each.last]
 
-    def within(self, node: ast.stmt) -> list[Region]:
+    def within(self, node: ast.stmt) -> list[MarkedRegion]:
         return [each for each in self.regions if node.lineno < each.first < (node.end_lineno or 0)]
 
     def _read_cells(self) -> list[str]:
@@ -66,7 +66,7 @@ class MarkedFile:
                 self._cells += [number] * (len(code) + 2)
         return lines
 
-    def _regions(self) -> Iterator[Region]:
+    def _regions(self) -> Iterator[MarkedRegion]:
         """A marker that is not understood is refused, since the answer below it would go to the students."""
         opened, in_solution = 0, False  # the line of the open marker, and its kind
         for token in tokenize.generate_tokens((f"{line}\n" for line in self.lines).__next__):
@@ -78,7 +78,7 @@ class MarkedFile:
                 if begins and not opened:
                     opened, in_solution = line, is_solution
                 elif opened and not begins and is_solution == in_solution:
-                    yield Region(opened, line, is_solution)
+                    yield MarkedRegion(opened, line, is_solution)
                     opened = 0
                 else:
                     cause = f"the marker of line {opened} is still open" if opened else "nothing has begun"
