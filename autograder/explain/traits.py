@@ -13,7 +13,9 @@ from autograder.data.calls import last_step
 from autograder.data.generators import is_seeded
 from autograder.data.show import show
 
-Trait = tuple[str, str, Any]  # what is said if it holds, what is said if it does not, and whether it holds
+# What is said if it holds, its denial, and whether it holds. A denial is common, so it tells little unless it fits
+# exactly. Where both sides tell something, each is a trait of its own.
+Trait = tuple[str, str, Any]
 
 _AXES = ("no axes", "one axis", "two axes", "three axes", "four axes")
 _NUMBER = (int, float)
@@ -30,21 +32,22 @@ def split(
     calls: dict[int, str], chosen: Collection[int], parameters: dict[str, list[str]], function: str
 ) -> Split | None:
     """A condition that holds for all the chosen calls, and for too few of the others for chance to explain."""
-    where: dict[str, set[int]] = {}
+    where, denials = dict[str, set[int]](), set[str]()
     targets = {position: codec.target_of(call) for position, call in calls.items()}
     alike = {targets[position] for position in chosen}  # another adapter may not look at what is wrong
     calls = {position: call for position, call in calls.items() if targets[position] in alike}
     for position, call in calls.items():
         names = tuple(parameters.get(targets[position], ()))
-        for phrase in _phrases(call, names, tuple(parameters[function]), alike == {function}):
+        for phrase, is_denial in _phrases(call, names, tuple(parameters[function]), alike == {function}).items():
             where.setdefault(phrase, set()).add(position)
+            denials.update([phrase] * is_denial)
     wanted = set(chosen)
     firsts: dict[frozenset[int], str] = {}
-    for phrase in sorted(where, key=lambda phrase: (not phrase.endswith("empty"), _is_denial(phrase))):
+    for phrase in sorted(where, key=lambda phrase: (not phrase.endswith("empty"), phrase in denials)):
         firsts.setdefault(frozenset(where[phrase]), phrase)
     needed = [(phrase, found) for found, phrase in firsts.items() if wanted <= found]
     parts = [(phrase, found) for found, phrase in firsts.items() if found < wanted][:40]
-    loose = [(phrase, found) for phrase, found in needed if not _is_denial(phrase) and len(found) <= 2 * len(wanted)]
+    loose = [(phrase, found) for phrase, found in needed if phrase not in denials and len(found) <= 2 * len(wanted)]
     exact = [phrase for phrase, found in needed if found == wanted]
     pairs = [f"{a} and {b}" for (a, x), (b, y) in itertools.combinations(needed[:30], 2) if x & y == wanted]
     for (a, x), (b, y) in itertools.combinations(parts, 2):  # any one call has some rare trait
@@ -57,22 +60,17 @@ def split(
     if pairs and surprise > 3 * _COST_OF_A_TRAIT:
         return Split(pairs[0], True)
     for phrase, found in sorted(loose, key=lambda each: len(each[1]))[:1]:
-        by_the_way = any(_is_denial(other) and len(each) <= 1.3 * len(found) for other, each in needed)
+        by_the_way = any(other in denials and len(each) <= 1.3 * len(found) for other, each in needed)
         if not by_the_way and surprise - _log_choices(len(found), len(wanted)) > 3 * _COST_OF_A_TRAIT:
             return Split(phrase, False)
     return None
-
-
-def _is_denial(phrase: str) -> bool:
-    """Such a trait is common, and so tells little unless it fits exactly."""
-    return any(words in phrase for words in (" no ", " not ", "longer than 1", "longer than 2", "several rows"))
 
 
 def traits_of(call: str, reply: str, parameters: dict[str, list[str]]) -> set[Hashable]:
     """Of a call's arguments, and of what the reference gives for it."""
     names, outcome = tuple(parameters.get(codec.target_of(call), ())), replies.decode(reply)
     of_result = _traits(outcome.value) if isinstance(outcome, replies.Returned) else [("raises", "", True)]
-    return {*_phrases(call, names, names, True), *((phrase, bool(holds)) for phrase, _, holds in of_result)}
+    return {*_phrases(call, names, names, True), *((yes, no, bool(holds)) for yes, no, holds in of_result)}
 
 
 def _log_choices(count: int, chosen: int) -> float:
@@ -80,26 +78,31 @@ def _log_choices(count: int, chosen: int) -> float:
 
 
 @functools.lru_cache(maxsize=5000)
-def _phrases(call: str, names: tuple[str, ...], own_names: tuple[str, ...], is_direct: bool) -> list[str]:
+def _phrases(call: str, names: tuple[str, ...], own_names: tuple[str, ...], is_direct: bool) -> dict[str, bool]:
+    """What can be said of the call, each with whether it is a denial."""
     _, args, kwargs, *_ = last_step(call)
     given = {name: value for name, value in [*zip(names, args, strict=False), *kwargs.items()] if name in own_names}
     if not is_direct:  # an adapter may build the student's argument from its own, of the same name
         given = {name: value for name, value in given.items() if not isinstance(value, str)}
     found: list[Trait] = []
     for name in own_names if is_direct else ():
-        found.append((f"`{name}` is not given", f"`{name}` is given", given.get(name) is None))
+        found.append((f"`{name}` is given", f"`{name}` is not given", given.get(name) is not None))
     for name, value in given.items():
         if is_seeded(value):
             continue
         parts = {f"{name}.{field}": getattr(value, field) for field in getattr(value, "_fields", ())} or {name: value}
         for label, part in parts.items():
-            found += [(f"`{label}` {yes}", no and f"`{label}` {no}", holds) for yes, no, holds in _traits(part)]
+            found += [(yes and f"`{label}` {yes}", no and f"`{label}` {no}", holds) for yes, no, holds in _traits(part)]
     for (name, value), (other_name, other) in itertools.permutations(
         (each for each in given.items() if not is_seeded(each[1])), 2
     ):
         for yes, no, holds in _relations(value, other):
             found.append((yes.format(f"`{name}`", f"`{other_name}`"), no.format(f"`{name}`", f"`{other_name}`"), holds))
-    return list(filter(None, (yes if holds else no for yes, no, holds in found)))
+    return {phrase: not holds for yes, no, holds in found if (phrase := yes if holds else no)}
+
+
+def _either(phrase: str, opposite: str, holds: Any) -> Iterator[Trait]:
+    yield phrase if holds else opposite, "", True
 
 
 def _traits(value: Any) -> Iterator[Trait]:
@@ -113,24 +116,24 @@ def _traits(value: Any) -> Iterator[Trait]:
         yield "is 0", "is not 0", value == 0
         yield "is negative", "is not negative", value < 0
         yield "is 1", "is not 1", value == 1
-        yield "is above 1", "is at most 1", value > 1
+        yield from _either("is above 1", "is at most 1", value > 1)
         yield from _of_sizes(np.array([float(value)]), "is")
         if isinstance(value, int):
-            yield "is even", "is odd", value % 2 == 0
+            yield from _either("is even", "is odd", value % 2 == 0)
 
 
 def _of_an_array(array: np.ndarray) -> Iterator[Trait]:
     yield "is empty", "is not empty", array.size == 0
     for count, axes in enumerate(_AXES):
-        yield f"has {axes}", f"has more than {axes}" * (array.ndim > count > 0), array.ndim == count
+        yield from _either(f"has {axes}", f"has more than {axes}" * (array.ndim > count > 0), array.ndim == count)
     for count in (2, 3):
-        yield f"does not have {_AXES[count]}", "", array.ndim != count
+        yield "", f"does not have {_AXES[count]}", array.ndim == count
     yield "holds integers", "", array.dtype.kind in "iu"
     yield f"is {array.dtype}", "", array.dtype.kind == "f" and array.itemsize < 8
     if array.ndim > 1:
         yield "has one row", "has several rows", len(array) == 1
         yield "has an axis of length 1", "has no axis of length 1", 1 in array.shape
-        yield "has axes of one length", "has axes of different lengths", len(set(array.shape)) == 1
+        yield from _either("has axes of one length", "has axes of different lengths", len(set(array.shape)) == 1)
     if not array.size or not array.ndim:
         return
     if array.dtype.kind == "b":
@@ -165,8 +168,8 @@ def _of_a_collection(value: Any) -> Iterator[Trait]:
     items = list(value)[:_MAX_ITEMS]
     yield "is empty", "is not empty", not items
     yield "has length 1", "", len(items) == 1
-    yield "is longer than 1", "is shorter than 2", len(items) > 1
-    yield "is longer than 2", "", len(items) > 2
+    yield "is shorter than 2", "is longer than 1", len(items) < 2
+    yield "", "is longer than 2", len(items) < 3
     yield f"is a {type(value).__name__}", "", isinstance(value, (list, tuple))
     if isinstance(value, str):
         yield "has a capital letter", "has no capital letter", value != value.lower()
@@ -196,7 +199,7 @@ def _relations(value: Any, other: Any) -> Iterator[Trait]:
     if isinstance(value, bool) or isinstance(other, bool):
         return
     if isinstance(value, np.ndarray) and isinstance(other, np.ndarray):
-        yield "{} and {} have one shape", "{} and {} differ in shape", value.shape == other.shape
+        yield from _either("{} and {} have one shape", "{} and {} differ in shape", value.shape == other.shape)
     if isinstance(value, _NUMBER) and isinstance(other, _NUMBER):
         yield "{} equals {}", "{} does not equal {}", value == other
         yield "{} is larger than {}", "", value > other
@@ -204,9 +207,9 @@ def _relations(value: Any, other: Any) -> Iterator[Trait]:
         return
     items: list[Any] = list(other)[:_MAX_ITEMS]
     if isinstance(value, int):
-        yield "{} is larger than the length of {}", "{} is at most the length of {}", value > len(other)
+        yield from _either("{} is larger than the length of {}", "{} is at most the length of {}", value > len(other))
         yield "{} equals the length of {}", "", value == len(other)
-        yield "{} is smaller than the length of {}", "{} is at least the length of {}", value < len(other)
+        yield from _either("{} is smaller than the length of {}", "{} is at least the length of {}", value < len(other))
         if all(isinstance(item, (list, tuple)) for item in items):
             yield "an item of {1} is longer than {0}", "", any(len(item) > value for item in items)
             yield "an item of {1} is shorter than {0}", "", any(len(item) < value for item in items)
@@ -220,4 +223,4 @@ def _relations(value: Any, other: Any) -> Iterator[Trait]:
         yield "an item of {} is not in {}", "", not set(value) <= set(other)
     if isinstance(value, (list, str)) and type(value) is type(other):
         yield "{} is longer than {}", "", len(value) > len(other)
-        yield "{} and {} have one length", "{} and {} differ in length", len(value) == len(other)
+        yield from _either("{} and {} have one length", "{} and {} differ in length", len(value) == len(other))

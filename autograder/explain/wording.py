@@ -53,8 +53,7 @@ def remarks(failure: Failure) -> list[str]:
     if failure.derived:
         due, found = failure.derived
         said.append(f"From this the check works out a value of its own, which should be {due} and is {found}.")
-    for each in failure.earlier:
-        said.append(f"This call came after `{call(each)}`" + f", which gave {each.outcome}" * bool(each.outcome) + ".")
+    said += [_earlier(each, failure.call) for each in failure.earlier]
     if failure.varies:
         said.append("Your code does not always give the same for the same call: it keeps something, or it is random.")
     if failure.use and failure.call:
@@ -63,6 +62,14 @@ def remarks(failure: Failure) -> list[str]:
         names = " and ".join(f"`{name}`" for name in failure.stand_ins)
         said.append(f"This is with a correct {names} in place of yours.")
     return said
+
+
+def _earlier(shown: ShownCall, last: ShownCall | None) -> str:
+    """An object's history is not told again."""
+    steps = shown.statements
+    if steps and shown.outcome and last and last.statements[: len(steps)] == steps:
+        return f"Step {len(steps)} of this, `{steps[-1]}`, gave {shown.outcome}."
+    return f"This call came after `{call(shown)}`" + f", which gave {shown.outcome}" * bool(shown.outcome) + "."
 
 
 def origin(failure: Failure) -> list[str]:
