@@ -16,7 +16,7 @@ _HARMLESS_MODULE = re.compile(
     "|random|re|statistics|string|typing"
 )
 _WAY_OUT = re.compile(
-    r"__(?!(annotations|doc|future|module|name|qualname)__)\w+|submitted_\w+|_?(builtins|core|lib|os|sys)"
+    r"__(?!(annotations|contains|doc|future|getitem|len|module|name|qualname)__)\w+|submitted_\w+|_?(builtins|core|lib|os|sys)"
     r"|eval|exec|globals|locals|vars|(get|del)attr|attrgetter|methodcaller|update_wrapper|(ag|cr|f|gi|tb)_(frame|back)"
     r"|set(?!default$|diff1d$|xor1d$)\w+|register|ctypes\w*|f2py|testing|matlib|warnings"
     r"|open|load\w*|save\w*|dump|(from|to)file|fromregex|genfromtxt|memmap"

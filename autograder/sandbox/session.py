@@ -186,6 +186,7 @@ class Confined:
             if kind == protocol.USES_HELPER and helper in self._helpers and helper not in self.used_helpers:
                 self.used_helpers.append(helper)
             elif kind == protocol.ASKS_HELPER and helper in self._helpers and self._reference:
+                self._spare = None  # it now knows right results of another exercise
                 self._child.send(self._reference(helper, call))
             elif kind == protocol.REFUSED:
                 self.refusal = printable(steady(decode(line, str)), 400)
