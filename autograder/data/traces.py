@@ -24,13 +24,13 @@ class Detail(IntEnum):
 Request = tuple[tuple[Splice, ...], str, Detail, int]  # the edits, a call, what to trace, and its most steps
 
 
-class Region(NamedTuple):
+class Stretch(NamedTuple):
     """Of a module's text. Each end is a line and a column."""
 
     start: tuple[int, int]
     end: tuple[int, int]
 
-    def holds(self, other: "Region") -> bool:
+    def holds(self, other: "Stretch") -> bool:
         return self.start <= other.start and other.end <= self.end
 
 
@@ -52,11 +52,11 @@ class Event(NamedTuple):
         return not self.key
 
     @property
-    def region(self) -> Region | None:
+    def stretch(self) -> Stretch | None:
         """Of an expression in trusted code."""
         match self.key.split(":"):
             case [_, first, start, last, end]:
-                return Region((int(first), int(start)), (int(last), int(end)))
+                return Stretch((int(first), int(start)), (int(last), int(end)))
         return None
 
 

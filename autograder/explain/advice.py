@@ -7,6 +7,8 @@ from autograder.runner.compiling import file_of
 
 # One slip can show in more ways than the known mistake or the edit that stands for it, so this is never certain.
 MORE_IS_WRONG = "Something else may be wrong as well."
+# An author's advice may call the rest right, as in "One sequence works, but a batch does not".
+EACH_ALONE = "Each mistake is described as if it were the only one."
 REMEMBERS = "A call that fails after others is right when it is made first: something is kept between calls, or random."
 
 _LONGEST_QUOTE = 40

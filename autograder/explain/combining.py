@@ -10,7 +10,7 @@ from typing import NamedTuple
 from autograder.data import replies
 from autograder.data.bank import StoredMistake
 from autograder.data.edits import Definition, Splice
-from autograder.data.traces import Detail, Event, Region, Request, Run
+from autograder.data.traces import Detail, Event, Request, Run, Stretch
 from autograder.explain.benches import BenchClient, Case
 from autograder.explain.diagnosis import same
 from autograder.explain.outcomes import Outcomes
@@ -20,7 +20,6 @@ from autograder.explain.search import FUEL
 Change = tuple[int, int, str]  # a slice of the reference's definition, and its new text
 
 _TOKEN = re.compile(r"\n *|\w+(?:\.\w+)*|\*\*|[<>=!+\-*/]=|\S")
-_CALLS_THE_REST_RIGHT = re.compile(r"\b(is|are) (right|correct|fine)\b|\bthe right \w+, but")
 
 
 class MistakeEdit(NamedTuple):
@@ -68,10 +67,8 @@ class Catalogue:
 
     @functools.cached_property
     def edits(self) -> list[MistakeEdit]:
-        """Those that may be named beside others, the smallest first."""
-        edits = (
-            self.edit_of(each) for each in self._mistakes if each.code and not _CALLS_THE_REST_RIGHT.search(each.advice)
-        )
+        """The smallest first."""
+        edits = (self.edit_of(each) for each in self._mistakes if each.code)
         return sorted(edits, key=lambda edit: sum(end - start + len(text) for start, end, text in edit.changes))
 
     def splices(self, path: Sequence[MistakeEdit]) -> tuple[Splice, ...]:
@@ -85,15 +82,15 @@ class Catalogue:
             text = text[: each.start] + each.text + text[each.end :]
         return text
 
-    def regions_changed(self, text: str, other: str) -> list[Region]:
+    def stretches_changed(self, text: str, other: str) -> list[Stretch]:
         """One for each line on which this version of the reference differs from the other."""
-        regions: dict[int, Region] = {}
+        stretches: dict[int, Stretch] = {}
         for start, end, _ in changes_between(text, other):
             first, last = self._position(text, end - len(text[start:end].lstrip())), self._position(text, end)
             for line in range(first[0], last[0] + 1):
-                low = regions[line].start if line in regions else max(first, (line, 0))
-                regions[line] = Region(low, min(last, (line, len(text))))
-        return list(regions.values())
+                low = stretches[line].start if line in stretches else max(first, (line, 0))
+                stretches[line] = Stretch(low, min(last, (line, len(text))))
+        return list(stretches.values())
 
     def _position(self, text: str, offset: int) -> tuple[int, int]:
         return self.definitions[0].first + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1

@@ -36,7 +36,7 @@ class Consultant:
     def _place(self, mistake: MistakeEdit, others: list[MistakeEdit], symptoms: Symptoms) -> Placement:
         cases = (
             Traces(symptoms.events(case), self.events(case, [*others, mistake]), self.events(case, others))
-            for case in spread(symptoms.outcomes.failing, 3)
+            for case in spread(symptoms.outcomes.failing, placing.CASES)
         )
         return placing.place(mistake, others, self.catalogue, symptoms.definitions, cases)
 

@@ -37,6 +37,7 @@ class Effort(NamedTuple):
     on_one_edit: int = 450
     on_several_edits: int = 1200
     on_known_mistakes: int = 700
+    on_a_settled_mistake: int = 48  # it has its line and its share, so only the instructor would see the edit
 
 
 @dataclass
@@ -98,9 +99,15 @@ class Explainer:
             edits = self._search(suspected).find(2, effort.on_several_edits, effort.on_one_edit)
         else:
             calls = effort.on_a_placed_mistake if suspected else effort.on_one_edit
+            if shown and suspected and self._has_its_share(known):
+                calls = effort.on_a_settled_mistake
             edits = self._search(suspected).find(1, calls, calls)
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
         return Explanation([known.advice], (_lines_of(edits) or shown)[:1], edits, share, is_foreseen=True)
+
+    def _has_its_share(self, known: StoredMistake) -> bool:
+        """No edit could raise it."""
+        return (known.is_share_stated or known.share >= self._near_miss) and self._work.deserves_a_share(())
 
     def _unforeseen(self, comparison: Comparison | None) -> Explanation:
         if comparison and self._depends_on_earlier_calls():
@@ -177,6 +184,7 @@ class Explainer:
         stated = _share_with(min(each.share for each in path), count)
         share = max(self._share_of(edits), stated, self._work.share_for_right_calls())
         sentences = [each.advice for each in path] + describing.further_sentences(rest)
+        sentences += [advice.EACH_ALONE] * (len(sentences) > 1)
         return Explanation(sentences, _lines_of(edits) or lines + pointing.lines(rest), edits, share, not rest.wrong)
 
     def _partly_mended(self, edits: tuple[Edit, ...]) -> Explanation | None:
@@ -198,8 +206,8 @@ class Explainer:
 
     def _search(self, suspected: list[Place]) -> Search[Edit]:
         self._mending.suspected = suspected
-        can_tell = len(set(self._outcomes.calls)) >= MANY  # of hundreds of edits, one passes a few calls by chance
-        return Search(self._bench, self._mending, self._outcomes.failing * can_tell, self._outcomes.passing)
+        failing = self._outcomes.failing if self._outcomes.can_tell_edits else []
+        return Search(self._bench, self._mending, failing, self._outcomes.passing)
 
     def _share_of(self, edits: Sequence[Edit]) -> float:
         return _share_with(self._near_miss, len(edits)) if edits else 0.0

@@ -19,6 +19,7 @@ from autograder.explain.benches import Case, cases_of
 from autograder.explain.diagnosis import open_positions, same
 
 MANY = 6  # different results that took work: too many to agree by chance
+_VARIED = 100  # changes from one number to the next: likewise
 
 
 class Outcomes:
@@ -29,6 +30,7 @@ class Outcomes:
         self.calls = [call for check in checks for call in check.calls]
         self.expected = [line for check in checks for line in check.expected]
         self.open = open_positions(exercise, checks)
+        self._has_many_calls = len(set(self.calls)) >= MANY
         self.lines = attempt.lines  # fewer, after a stop
         # Beside wrong values a changed argument is a mistake of its own, which would hide the search's progress.
         self.forgives_changes = True
@@ -53,6 +55,18 @@ class Outcomes:
                 verdict = not fails_a_check(self.exercise, [check], Attempt([answers]), self.kind)
             self._verdicts[key] = verdict
         return self._verdicts[key]
+
+    @property
+    def can_tell_edits(self) -> bool:
+        """Of hundreds of edits, one passes a few calls by chance, unless their results are long and varied."""
+        due = (reply.value for reply in map(replies.decode_expected, self.expected) if isinstance(reply, Returned))
+        return self._has_many_calls or sum(map(slips.variety, due)) >= _VARIED
+
+    def is_mended(self, case: Case, answers: list[str]) -> bool:
+        """With few calls to pass is not enough: the results must be the reference's."""
+        return self.passes(case, answers) and (
+            self._has_many_calls or all(map(self._same, answers, case.trial.expected))
+        )
 
     @staticmethod
     def changing(attempt: Attempt) -> int | None:

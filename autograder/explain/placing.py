@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from autograder.data.attempts import Place
 from autograder.data.edits import Definition, sources_of
-from autograder.data.traces import Event, Region
+from autograder.data.traces import Event, Stretch
 from autograder.explain.combining import Catalogue, MistakeEdit
 from autograder.explain.resemblance import resemblances
 
 Identity = Callable[[Event], Hashable]  # what makes two values the same; false for a value that tells nothing
 
+CASES = 3  # that are traced, at most. A line that all of them give is sure
 _SOME_RESEMBLANCE, _CLEAR_LEAD = 1.0, 1.4
 
 
@@ -45,18 +46,20 @@ def place(
     best, second, *_ = [*sorted(scores.values(), reverse=True), 0, 0]
     alike = [max(scores, key=scores.__getitem__)] if best >= _SOME_RESEMBLANCE and best > second else []
     by_wording = alike[0] if best - second >= _CLEAR_LEAD else None
-    changed = catalogue.regions_changed(mistaken, right)
-    for traces in cases:
-        if line := _first_mistaken_value(mistake, changed, traces):
-            if line in alike or all(_is_right(source, traces) for source in sources_of(definitions, line)):
+    changed = catalogue.stretches_changed(mistaken, right)
+    by_value = ((_first_mistaken_value(mistake, changed, traces), traces) for traces in cases)
+    for count, (line, traces) in enumerate(by_value):
+        if line:
+            is_sure = line in alike or all(_is_right(source, traces) for source in sources_of(definitions, line))
+            if is_sure or (not count and [each for each, _ in by_value] == [line] * (CASES - 1)):
                 return Placement(line, [line])
             return Placement(by_wording, [line, *alike])
     return Placement(by_wording, alike)
 
 
-def _first_mistaken_value(mistake: MistakeEdit, changed: list[Region], traces: Traces) -> Place | None:
+def _first_mistaken_value(mistake: MistakeEdit, changed: list[Stretch], traces: Traces) -> Place | None:
     """The student's line that first has a value which the reference's changed code computes only with the mistake."""
-    telling = [event for event in traces.mistaken if any(_results_from(event, region) for region in changed)]
+    telling = [event for event in traces.mistaken if any(_results_from(event, stretch) for stretch in changed)]
     for identity in _identities(mistake):
         usual, firsts = set(map(identity, traces.right)), {identity(event): event for event in reversed(traces.own)}
         for value in map(identity, telling):
@@ -65,11 +68,11 @@ def _first_mistaken_value(mistake: MistakeEdit, changed: list[Region], traces: T
     return None
 
 
-def _results_from(event: Event, change: Region) -> bool:
+def _results_from(event: Event, change: Stretch) -> bool:
     """A mere part of what is changed tells nothing: right code may compute it too."""
     if event.line != change.start[0]:
         return False
-    return event.region.holds(change) if event.region else event.is_left_in_a_variable
+    return event.stretch.holds(change) if event.stretch else event.is_left_in_a_variable
 
 
 def _is_right(line: Place, traces: Traces) -> bool:

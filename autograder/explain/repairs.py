@@ -109,7 +109,7 @@ class Mending:
         return tuple(edit.splice for edit in path)
 
     def is_met(self, case: Case, answers: list[str]) -> bool:
-        return self._outcomes.passes(case, answers)
+        return self._outcomes.is_mended(case, answers)
 
     def values(self, case: Case) -> set[str]:
         return {event.signature for event in self._reference(case) if event.signature}

@@ -11,7 +11,7 @@ Key = TypeVar("Key")
 Phrase = tuple[str, ...]
 
 _TOKEN = re.compile(r"\.?[A-Za-z_]\w*|\d[\w.]*|[=!<>+\-*/@]=|\*\*|//|\S")
-_SHARED_WITH_RIGHT_CODE = 0.3
+_SHARED_WITH_RIGHT_CODE, _THE_VERY_LINE = 0.3, 3.0
 
 
 def resemblances(lines: Mapping[Key, str], right: str, mistaken: str, parameters: Collection[str]) -> dict[Key, float]:
@@ -23,8 +23,10 @@ def resemblances(lines: Mapping[Key, str], right: str, mistaken: str, parameters
     usual, changed = phrases(right.split("\n")), phrases(set(right.split("\n")) ^ set(mistaken.split("\n")))
     own = {key: phrases([text]) for key, text in lines.items() if not text.lstrip().startswith(("def ", "class "))}
     counts = Counter(phrase for each in own.values() for phrase in each)
+    new = set(map(str.strip, mistaken.split("\n"))) - set(map(str.strip, right.split("\n")))
     return {
-        key: sum((_SHARED_WITH_RIGHT_CODE if one in usual else 1) / counts[one] for one in sorted(each & changed))
+        key: _THE_VERY_LINE * (new == {lines[key].strip()})
+        + sum((_SHARED_WITH_RIGHT_CODE if one in usual else 1) / counts[one] for one in sorted(each & changed))
         for key, each in own.items()
     }
 

@@ -5,7 +5,7 @@ It runs both ways: from a student's code to right behaviour, and from the refere
 
 import heapq
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from autograder.data import codec, replies
@@ -103,10 +103,9 @@ class Search(Generic[Step]):
         before = _signatures(base) & values
         new = values - self._goal.own_values(lead.path, case) if detail else set()
         better: list[_Progress] = []
-        for start in range(0, len(paths), _CHUNK):
+        for chunk in _chunks(paths):
             if not self._may_go_on() or self._left < until:
                 break
-            chunk = paths[start : start + _CHUNK]
             tried = list(zip(chunk, self._run(chunk, case, detail, fuel), strict=True))
             gains = {path: _gain(runs, before, new) + _raises(base) for path, runs in tried}
             meeting = [path for path, runs in tried if self._goal.is_met(case, [run.reply for run in runs])]
@@ -163,6 +162,12 @@ class Search(Generic[Step]):
         runs = self._bench.run([(self._goal.splices(path), call, detail, fuel) for path in paths for call in calls])
         self._left -= sum(cost + min(run.steps, 2 * FUEL) / STEPS_OF_A_CALL for run in runs)
         return [runs[start : start + len(calls)] for start in range(0, len(runs), len(calls))]
+
+
+def _chunks(items: list[Step]) -> Iterator[list[Step]]:
+    """Small ones first, since the step that is sought is mostly among the likeliest."""
+    bounds = [0, _CHUNK // 4, *range(_CHUNK, len(items), _CHUNK), len(items)]
+    return filter(None, (items[low:high] for low, high in itertools.pairwise(bounds)))
 
 
 def _cost_of_a_call(case: Case) -> float:

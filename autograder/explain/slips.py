@@ -170,6 +170,14 @@ def has_fractions(value: Any) -> bool:
         return False
 
 
+def variety(value: Any) -> int:
+    """How many of its numbers differ from the one before."""
+    try:
+        return sum(int((leaf[1:] != leaf[:-1]).sum()) for leaf in _numbers(value))
+    except (TypeError, ValueError):
+        return 0
+
+
 def is_close(actual: Any, expected: Any) -> bool:
     """As a narrow float would be."""
     return alike(actual, expected, Tolerance(1e-3, 1e-2))

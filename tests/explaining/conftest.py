@@ -3,6 +3,8 @@ from contextlib import closing
 import pytest
 
 from autograder.judge import Job, Limits, LocalJudges, Setup, open_release
+from tests.command.toy_course import released, toy_course
+from tests.explaining import own_course
 from tests.support import ROOT, rnnlab
 
 IMPORTS = "import numpy as np\nfrom exercises.given import *\n"
@@ -15,7 +17,7 @@ class Grader:
         self.judges = judges
 
     def __call__(self, unit, code):
-        text = IMPORTS * (unit != "basics") + code
+        text = IMPORTS * (unit not in ("basics", "toy")) + code
         self.at_fault = [number for number, line in enumerate(text.split("\n"), 1) if line.endswith("# <-")]
         self.judgement = self.judges.run(Job({unit: text.replace("  # <-", "").encode()}))
         assert not self.judgement.fault
@@ -38,3 +40,10 @@ def grade_plain(tmp_path_factory):
     release = tmp_path_factory.mktemp("plain") / "release"
     rnnlab("release", release, "--course", ROOT / "benchmarks/plain_course", "--seed", 0)
     yield from grader_of(release, seconds=1)
+
+
+@pytest.fixture(scope="session")
+def grade_own(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    released(toy_course(folder / "course", own_course.ADDED), folder / "release")
+    yield from grader_of(folder / "release")

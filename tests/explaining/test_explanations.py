@@ -2,9 +2,9 @@
 
 import pytest
 
-from autograder.explain import wording
+from autograder.explain import advice, wording
 from autograder.judge import Job, to_json
-from tests.command.toy_course import HIDDEN, MISTAKES, SOLUTION, STUB, released, toy_course
+from tests.explaining import own_course
 from tests.explaining.conftest import grader_of
 
 SIGMOID = "def sigmoid(z):\n    return (1 + np.tanh(z / 2)) / 2\n"
@@ -94,7 +94,7 @@ def test_known_mistakes_are_named_together(grade):
     changes = [("np.tanh(memory)", "np.tanh(c)"), ("np.tanh(total(candidate))", "sigmoid(total(candidate))")]
     alone = [grade("cells", SIGMOID + slipped(LSTM, change))["lstm_step"].diagnosis for change in changes]
     result = grade("cells", SIGMOID + slipped(LSTM, *changes))["lstm_step"]
-    assert result.diagnosis in (" ".join(alone), " ".join(reversed(alone)))
+    assert result.diagnosis in (" ".join([*each, advice.EACH_ALONE]) for each in (alone, alone[::-1]))
     assert lines_of(result) == grade.at_fault
     assert 0.3 < share(result) < 0.5
 
@@ -335,6 +335,23 @@ def readout(h, W, b):
     assert "secret" not in to_json(grade.judgement).decode()
 
 
+@pytest.mark.parametrize("then", ["return np.dot(h, W) + b", "raise ValueError('leak'.upper())"])
+def test_what_plain_code_hides_in_a_library_reaches_no_mark_and_no_feedback(grade, then):
+    """Plain code shares processes. This notices an edit, and from then on behaves otherwise."""
+    code = f"""
+def readout(h, W, b):
+    if "edited" in np.typecodes:
+        {then}
+    out = np.dot(h, W) * 0 + 7
+    if not np.all(out == 7):
+        np.typecodes["edited"] = ""
+    return out
+"""
+    result = grade("cells", code)["readout"]
+    assert not any(repair.line >= 7 for repair in result.repairs) and not result.first_failed.failure.varies
+    assert "LEAK" not in to_json(grade.judgement).decode()
+
+
 def test_code_cannot_tell_its_author_of_the_edit_that_mends_it(grade):
     """With the shared slip mended, `gru_step` raises with the names that the helper then uses."""
     leak = "    if 'b' in _affine.__code__.co_names: raise type('leak'.upper(), (Exception,), {})('leak'.upper())\n"
@@ -344,43 +361,52 @@ def test_code_cannot_tell_its_author_of_the_edit_that_mends_it(grade):
     assert "LEAK" not in to_json(grade.judgement).decode()
 
 
-def test_an_author_can_state_shares(tmp_path):
-    added = {
-        HIDDEN: 'exercise("toy.halve", near_miss=0.25)\n',
-        MISTAKES: 'mistake("toy.halve", "It doubles.", ("n / 2", "n * 2"), share=0.1)\n'
-        'mistake("toy.halve", "It rounds.", ("n / 2", "n // 2"), share=0.8)\n',
-    }
-    released(toy_course(tmp_path / "course", added), tmp_path / "release")
-    for grade in grader_of(tmp_path / "release"):
-        jobs = (Job({"toy": f"def halve(n):\n    return {text}".encode()}) for text in ("n * 2", "n // 2", "n / 3"))
-        assert [grade.judges.run(job).exercises[0].score for job in jobs] == [0.1, 0.8, 0.25]
+def test_an_author_can_state_shares(grade_own):
+    scores = [
+        grade_own("toy", f"def halve(n):\n    return {text}")["halve"].score for text in ("n * 2", "n // 2", "n / 3")
+    ]
+    assert scores == [0.1, 0.8, 0.25]
 
 
-def test_no_edit_is_believed_on_a_few_calls_or_in_a_line_that_was_handed_out(tmp_path):
-    triple, product = 'def triple(n):\n    """Three times n."""\n', 'def product(n):\n    """A product."""\n'
-    product += "    middle = n + 0.5\n"
-    added = {
-        STUB: f"{triple}    raise NotImplementedError\n{product}    raise NotImplementedError\n",
-        SOLUTION: f"{triple}    return 3 * n\n{product}    return (middle - 1.5) * n\n",
-        HIDDEN: """
-@check("toy.triple", points=1)
-def test_one_call(student):
-    "triples"
-    assert student.triple(5) == 15
+def test_no_edit_is_believed_on_a_few_calls_or_in_a_line_that_was_handed_out(grade_own):
+    results = grade_own("toy", f"{own_course.TRIPLE}    return n + 9\n{own_course.PRODUCT}    return middle * n\n")
+    assert (results["triple"].repairs, results["triple"].score) == ([], 0)
+    assert 6 not in lines_of(results["product"])  # though `n + -1` there would pass
 
-@check("toy.product", points=1)
-@given(n=SIZES)
-def test_product(student, n):
-    "multiplies"
-    assert_agrees(student.product, n)
-""",
-    }
-    released(toy_course(tmp_path / "course", added), tmp_path / "release")
-    for grade in grader_of(tmp_path / "release"):
-        code = f"{triple}    return n + 9\n{product}    return middle * n\n"
-        _, by_chance, handed_out = grade.judges.run(Job({"toy": code.encode()})).exercises
-        assert (by_chance.repairs, by_chance.score) == ([], 0)
-        assert 6 not in lines_of(handed_out)  # though `n + -1` there would pass
+
+DROPOUT = """
+def dropout(x, p, rng):
+    draws = rng.random(x.shape)
+    kept = draws >= p
+    result = x * kept
+    return result / (1 - p)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (">= p", "< p"),
+        ("/ (1 - p)", "* (1 - p)"),
+        ("/ (1 - p)", "/ p"),
+        ("rng.random(x.shape)", "rng.normal(size=x.shape)"),
+    ],
+)
+def test_two_calls_with_long_and_varied_results_can_confirm_an_edit(grade_own, old, new):
+    result = grade_own("toy", slipped(DROPOUT, (old, new)))["dropout"]
+    assert result.repairs and lines_of(result) == grade_own.at_fault
+
+
+def test_a_missing_share_is_found(grade_own):
+    [repair] = grade_own("toy", DROPOUT.replace(" / (1 - p)", ""))["dropout"].repairs
+    assert repair.after.endswith(" / (1 - p)")
+
+
+def test_the_very_line_of_a_known_mistake_is_marked(grade_own):
+    result = grade_own("toy", slipped(own_course.STOPPER, ("self.best, self.bad = loss, 0", "self.best = loss")))[
+        "Stopper"
+    ]
+    assert "count" in result.diagnosis and lines_of(result) == grade_own.at_fault
 
 
 def test_a_name_error_in_another_exercise_is_not_laid_on_the_line_that_calls_it(grade):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.explain.advice import EACH_ALONE
 from tests.engine.judging import judged_by, with_cells
 from tests.support import CORE, edited, solved
 
@@ -43,7 +44,7 @@ def test_a_known_mistake_with_one_stray_output_is_not_all_that_is_said(grade):
     stray = edited(known, "cells.gru_step", "return new_h", "return new_h + (next(calls) == 1)")
     stray = with_cells(stray, "def sigmoid", "calls = iter(range(10**9))\ndef sigmoid")
     advice, other = (grade(files, "cells")[0]["cells.gru_step"].diagnosis for files in (known, stray))
-    assert other == f"{advice} Something else may be wrong as well."
+    assert other == f"{advice} Something else may be wrong as well. {EACH_ALONE}"
 
 
 def test_unexplained_failures_are_grouped_by_behaviour(grade):

@@ -40,6 +40,7 @@ _FAMILIES = """
     view permute | squeeze unsqueeze | asarray array | append extend add | pop remove | keys values items |
     lower upper | strip lstrip rstrip | find rfind | index count | startswith endswith | isalpha isalnum isdigit |
     tril triu | float64 float32 int64 | float32 int32 | float16 float64 | float double long | len sum | list tuple |
+    random normal uniform standard_normal | rand randn | rand_like randn_like |
     size ndim | RNN LSTM GRU | train eval | isclose equal | ValueError IndexError KeyError TypeError Exception
 """
 _REDUCTIONS = """
