@@ -12,6 +12,7 @@ import pytest
 
 from autograder.data.bank import Bank
 from rnnlab.authoring.starting import start_course
+from rnnlab.cli import main
 from tests.support import (
     CORE,
     ROOT,
@@ -169,7 +170,7 @@ def test_only_release_imports_jupytext():
     assert not {"jupytext", "nbformat", "pytest", "hypothesis"}.intersection(loaded)
 
 
-def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path):
+def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_of, tmp_path, monkeypatch, capsys):
     write(tmp_path, {"class/ada/parameters.py": solved()["parameters.py"], "taken/thesis.tex": "mine", "file": ""})
     (tmp_path / "empty").mkdir()
     for name in ("damaged", "later"):
@@ -178,6 +179,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_o
     replace(tmp_path / "later/release.json", '"format": 2', '"format": 99')
     rnnlab("grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "marks")
     before = snapshot(tmp_path), sorted(tmp_path.iterdir())
+    monkeypatch.chdir(tmp_path)
     for call, cause in [
         (["release", "out", "--units", "cells,lstm"], "no unit 'lstm'"),
         (["release", "out", "--course", "empty"], "not a course"),
@@ -194,7 +196,9 @@ def test_bad_input_gets_one_message_and_changes_nothing(small_release, release_o
         (["grade", small_release, "class", "--out", "file"], "is a file"),
         (["grade", small_release, "class", "--out", "marks"], "another assignment"),
     ]:
-        done = rnnlab(*call, status=2, cwd=tmp_path)
-        assert cause in done.stderr
-        assert len(done.stderr.splitlines()) == 1
+        monkeypatch.setattr(sys, "argv", ["rnnlab", *map(str, call)])
+        with pytest.raises(SystemExit, match=r"^2$"):
+            main()
+        [message] = capsys.readouterr().err.splitlines()
+        assert cause in message
     assert (snapshot(tmp_path), sorted(tmp_path.iterdir())) == before

@@ -46,12 +46,14 @@ SCRIPTS = f"""<script>{RUN}</script>
 [one](javascript:alert(1)) <a href="files/javascript:alert(1)">two</a>
 $</div><script>{RUN}</script>$ Still **readable**."""
 FLAWED = edited(solved(), "cells.gru_step", "(1 - z) * h + z * g", "z * h + (1 - z) * g")
+UNFINISHED = edited(solved(), "cells.gru_step", whole="def gru_step(*_):\n    raise NotImplementedError")
+COMPARED = ("ada", "scripts", "untouched", "late", "rivals")  # these go through `rnnlab grade` too
 SPOILED = ("deleted", "duplicated", "edited", "renamed", "corrupt", "missing", "no-notebook", "stale-zip")
 
 
 def spoil(course):
     """Students with the same modules, and notebooks in every state."""
-    books = {student: course.hand_in(student, FLAWED) / "cells.ipynb" for student in SPOILED}
+    books = {student: course.hand_in(student, UNFINISHED) / "cells.ipynb" for student in SPOILED}
     full = [{"output_type": "execute_result", "data": {"text/plain": "8.0"}, "metadata": {}, "execution_count": 1}]
 
     def tamper(cells, find):
@@ -129,7 +131,8 @@ def term(small_release, tmp_path_factory):
         )
         (course.root / "submitted/rivals/rnn/exercises/cells.py").unlink()
         shutil.rmtree(course.hand_in("no-modules", {}) / "exercises")
-        rnnlab("grade", small_release, course.root / "submitted", "--out", base / "out")
+        only = (f"--only={student}" for student in COMPARED)
+        rnnlab("grade", small_release, course.root / "submitted", "--out", base / "out", *only)
         write(course.root / "submitted/bob/ps1", {"sums.ipynb": ordinary_notebook()})
         log = course.run("autograde", "*")
         with course.gradebook() as gradebook:
@@ -162,7 +165,7 @@ def autograded(term, student):
 
 
 def test_the_gradebook_holds_exactly_the_marks_of_rnnlab_grade(term):
-    for student in ("ada", "scripts", "untouched", "late", "rivals"):
+    for student in COMPARED:
         assert term.course.marks(student) == engine_marks(term, student), student
     full = engine_marks(term, "late")
     assert [name for name, score in term.course.marks("ada").items() if score < full[name]] == ["cells.gru_step"]
@@ -172,7 +175,7 @@ def test_the_gradebook_holds_exactly_the_marks_of_rnnlab_grade(term):
 
 def test_what_happened_to_the_notebooks_changes_no_mark(term):
     for student in SPOILED:
-        assert term.course.marks(student) == engine_marks(term, "ada"), student
+        assert term.course.marks(student) == engine_marks(term, "late") | {"cells.gru_step": 0}, student
         nbformat.validate(autograded(term, student))
     assert "rnn of corrupt: cells.ipynb cannot be read" in term.log
     assert "rnn of no-notebook: parameters.ipynb was not handed in" in term.log

@@ -131,15 +131,13 @@ def test_a_corrected_release_keeps_edits_and_manual_marks(course, small_release,
     assert snapshot(course.root) == before
 
 
-def test_a_newer_submission_is_graded_again_under_the_courses_limits(course, small_release):
-    add(small_release, course.root, seconds=1)
-    api = course.api()
-    course.hand_in("ada", solved())
-    succeeds(api.autograde("rnn", "ada"))
-    course.hand_in("ada", edited(solved(), "cells.readout", first="while True: pass"), when="2030-01-02 10:00:00 UTC")
-    succeeds(api.autograde("rnn", "ada", force=False))
-    assert course.marks("ada")["cells.readout"] == 0 < course.marks("ada")["cells.sigmoid"]
-    assert "the limit of 1 s" in (course.root / "autograded/ada/rnn/cells.ipynb").read_text()
+def test_the_courses_limits_apply(tiny, release_of):
+    add(release_of("parameters"), tiny.root, memory_mb=100)
+    greedy = "def model_parameters(*_, **__):\n    return len(bytearray(200 * 2**20))"
+    tiny.hand_in("ada", edited(solved(), "parameters.model_parameters", whole=greedy))
+    succeeds(tiny.api().autograde("rnn", "ada"))
+    assert tiny.marks("ada") == {"parameters.recurrent_parameters": 4, "parameters.model_parameters": 0}
+    assert "more memory than the limit" in (tiny.root / "autograded/ada/rnn/parameters.ipynb").read_text()
 
 
 def test_a_regrade_runs_only_what_changed_unless_one_student_is_forced(course):
@@ -154,10 +152,10 @@ def test_a_regrade_runs_only_what_changed_unless_one_student_is_forced(course):
     def notes():
         return json.loads((course.root / "rnnlab-private/rnn/results/ada.json").read_text())["notes"]
 
-    course.hand_in("ada", edited(solved(), "cells.readout", first="return None"))
+    course.hand_in("ada", edited(solved(), "cells.readout", whole="def readout(*_):\n    raise NotImplementedError"))
     succeeds(api.autograde("rnn", "*"))
     assert notes() == ["parameters was not run again"]
-    assert [name for name, score in course.marks("ada").items() if score != full[name]] == ["cells.readout"]
+    assert course.marks("ada") == full | {"cells.readout": 0}
     succeeds(api.autograde("rnn", "ada"))
     assert notes() == []
 
