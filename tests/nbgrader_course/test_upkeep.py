@@ -12,6 +12,7 @@ from autograder.errors import GraderFault, Unconfined, Unusable
 from autograder.judge.pool import LocalJudges
 from autograder.judge.release import open_release
 from rnnlab.nbgrader.generate import GUARD
+from rnnlab.nbgrader.install import install
 from tests.nbgrader_course.course import (
     QUESTION,
     Course,
@@ -158,6 +159,15 @@ def test_a_regrade_runs_only_what_changed_unless_one_student_is_forced(course):
     assert course.marks("ada") == full | {"cells.readout": 0}
     succeeds(api.autograde("rnn", "ada"))
     assert notes() == []
+
+
+def test_a_mark_that_was_earned_unconfined_is_not_reused(tiny, release_of):
+    peeks = edited(solved(), "parameters.model_parameters", first=f"open({str(tiny.root / 'gradebook.db')!r}).close()")
+    tiny.hand_in("eve", peeks)
+    for trust in (True, False):
+        install(release_of("parameters"), tiny.root, "rnn", {}, None, trust)
+        succeeds(tiny.api().autograde("rnn", "*"))
+        assert (tiny.marks("eve")["parameters.model_parameters"] == 4) == trust
 
 
 def test_students_code_cannot_read_the_course(course):

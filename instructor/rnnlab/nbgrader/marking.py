@@ -18,6 +18,7 @@ from autograder.judge import (
     Ground,
     Hold,
     LocalJudges,
+    Modules,
     Result,
     Setup,
     cores,
@@ -150,12 +151,18 @@ class AssignmentRun:
         except Unreadable as cause:
             return ungraded(student, self.release, Hold(Ground.UNREADABLE, str(cause))), {}
         modules.holds = [hold for hold in modules.holds if hold.exercises]  # a damaged workbook holds its own cells
+        return self._result(student, modules, judges), code_of(modules, files)
+
+    def _result(self, student: str, modules: Modules, judges: LocalJudges) -> Result:
+        """Parts of the work that are unchanged are not run again."""
+        if self.settings.trust:  # unconfined, the same code may earn other marks
+            return result_of(student, self.release, modules, judges)
         afresh = self.converter.force and self.course.student_id == student  # as formgrader's button asks
         kept = self.assignment.history(student) / "parts.json"
         parts = {} if afresh else stored_parts(kept)
         result = result_of(student, self.release, modules, judges, parts)
         write_file(kept, to_json(parts))
-        return result, code_of(modules, files)
+        return result
 
     def _begin(self, student: str, book: Book) -> None:
         keep_unrecorded(self.assignment, student, self.release, self.workbooks, book.gradebook)
