@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 
@@ -33,6 +33,8 @@ from autograder.runner.outline import outline
 from autograder.runner.statements import Program, Statement
 
 SEARCHES = 3  # the first failures of a run are searched for a slip
+
+_compiled = lru_cache(maxsize=100)(compile_module)  # each cell and each save makes a new Kit, of much the same files
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Kit:
         self.file_notes = self.modules.notes + [hold.cause for hold in self.modules.holds]
         self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in self.modules.undecided.items()})
         self._programs = {
-            name: self._compile(f"exercises/{file_of(name)}", data) for name, data in self.modules.files.items()
+            name: _compiled(str(root / "exercises" / file_of(name)), data) for name, data in self.modules.files.items()
         }
         self._verdicts: dict[ExerciseId, Verdict] = {}
         self._unexplained: dict[ExerciseId, Attempt] = {}
@@ -81,9 +83,6 @@ class Kit:
         """On the files, and on the modules that have been checked so far."""
         loading = (note for verdict in self._verdicts.values() for note in verdict.notes)
         return list(dict.fromkeys([*self.file_notes, *loading]))
-
-    def _compile(self, name: str, data: bytes) -> Program:
-        return compile_module(str(self.root / name), data)
 
     def session(self, exercise: Exercise, helpers: list[ExerciseId] | None = None, debugger: bool = True) -> InProcess:
         """The student's code for one exercise, not yet loaded. Snippets call this, in kits of every format."""
@@ -107,7 +106,7 @@ class Kit:
     def _programs_of(self, exercise: Exercise) -> dict[str, Program]:
         programs, adapters = dict(self._programs), Course(self.root).adapters(exercise.unit)
         if adapters.exists():
-            programs[ADAPTERS] = compile_module(str(adapters), adapters.read_bytes())
+            programs[ADAPTERS] = _compiled(str(adapters), adapters.read_bytes())
         return programs
 
     def check(self, name: ExerciseId) -> Verdict:

@@ -57,6 +57,7 @@ def run_all(whole_release, tmp_path_factory):
         return [run(cell) for cell in nbformat.read(kit / f"{unit}.ipynb", 4).cells if cell.cell_type == "code"]
 
     with kernel(kit) as run:
+        run("%config InlineBackend.print_figure_kwargs = {'bbox_inches': None}")  # to crop a plot, it draws it twice
         yield run_workbook
 
 
