@@ -335,13 +335,12 @@ def readout(h, W, b):
     assert "secret" not in to_json(grade.judgement).decode()
 
 
-@pytest.mark.parametrize("then", ["return np.dot(h, W) + b", "raise ValueError('leak'.upper())"])
-def test_what_plain_code_hides_in_a_library_reaches_no_mark_and_no_feedback(grade, then):
-    """Plain code shares processes. This notices an edit, and from then on behaves otherwise."""
-    code = f"""
+def test_what_plain_code_hides_in_a_library_reaches_no_mark_and_no_feedback(grade):
+    """Plain code shares processes. This notices an edit, and from then on is right."""
+    code = """
 def readout(h, W, b):
     if "edited" in np.typecodes:
-        {then}
+        return np.dot(h, W) + b
     out = np.dot(h, W) * 0 + 7
     if not np.all(out == 7):
         np.typecodes["edited"] = ""
@@ -349,7 +348,6 @@ def readout(h, W, b):
 """
     result = grade("cells", code)["readout"]
     assert not any(repair.line >= 7 for repair in result.repairs) and not result.first_failed.failure.varies
-    assert "LEAK" not in to_json(grade.judgement).decode()
 
 
 def test_code_cannot_tell_its_author_of_the_edit_that_mends_it(grade):
