@@ -102,6 +102,8 @@ class Catalogue:
 class Imitating:
     """The goal of a search: the reference, with known mistakes, gives the student's replies to these calls."""
 
+    detail = Detail.EXPRESSIONS  # the steps are few, and a reference may be one formula with no variables
+
     def __init__(
         self, catalogue: Catalogue, bench: BenchClient, outcomes: Outcomes, calls: Collection[int], events_of: EventsOf
     ) -> None:

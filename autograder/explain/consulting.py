@@ -25,13 +25,14 @@ class Consultant:
 
     def lines(
         self, mistakes: Sequence[MistakeEdit], symptoms: Symptoms, in_plain_sight: Callable[[], list[Place]] = list
-    ) -> tuple[list[Place], list[Place]]:
-        """Those to show, and those that are suspected. A line that raises, say, stands in for a doubtful one."""
+    ) -> Placement:
+        """A line that raises, say, stands in for a doubtful one."""
         found = [self._place(each, [other for other in mistakes if other is not each], symptoms) for each in mistakes]
-        shown = [each.line for each in found if each.line]
+        shown = [line for each in found for line in each.shown]
         if len(shown) < len(mistakes):
             shown += [line for line in in_plain_sight() if line not in shown][: len(mistakes) - len(shown)]
-        return shown, [*(line for each in found for line in each.suspected), *shown]
+        suspected = [*(line for each in found for line in each.suspected), *shown]
+        return Placement(shown, suspected, all(each.is_certain for each in found))
 
     def _place(self, mistake: MistakeEdit, others: list[MistakeEdit], symptoms: Symptoms) -> Placement:
         cases = (
@@ -46,7 +47,7 @@ class Consultant:
         goal = Imitating(self.catalogue, self.bench, outcomes, [*values, *outcomes.right], symptoms.events)
         unmet = [case for case in goal.cases if not set(values).isdisjoint(case.positions)]
         search = Search(self.bench, goal, unmet, outcomes.passing)
-        if path := search.find(MOST_MISTAKES, calls, calls) or search.best:
+        if path := search.shortened(search.find(MOST_MISTAKES, calls, calls), calls) or search.best:
             explained = goal.explained(path)
             is_whole = explained.issuperset(values) and outcomes.results_among(values) >= MANY
             is_enough = is_whole or explained.issuperset(outcomes.wrong) or outcomes.is_telling(explained)

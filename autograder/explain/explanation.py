@@ -1,5 +1,6 @@
 """Explains one wrong attempt: what its mistakes are, on which lines, and how near to right it is."""
 
+import functools
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -37,7 +38,7 @@ class Effort(NamedTuple):
     on_one_edit: int = 450
     on_several_edits: int = 1200
     on_known_mistakes: int = 700
-    on_a_settled_mistake: int = 48  # it has its line and its share, so only the instructor would see the edit
+    on_a_settled_mistake: int = 48  # no edit could change its line or a mark; only the instructor would see one
 
 
 @dataclass
@@ -89,17 +90,18 @@ class Explainer:
             found.edits, found.is_foreseen = (), False
 
     def _foreseen(self, known: StoredMistake) -> Explanation:
-        effort, shown, suspected = self._effort, list[Place](), list[Place]()
+        effort, suspected, is_certain = self._effort, list[Place](), False
         if self._consultant and known.code:
             mistake = self._consultant.catalogue.edit_of(known)
-            shown, suspected = self._consultant.lines([mistake], self._symptoms, lambda: pointing.lines(self._symptoms))
+            in_plain_sight = functools.partial(pointing.lines, self._symptoms)
+            shown, suspected, is_certain = self._consultant.lines([mistake], self._symptoms, in_plain_sight)
         else:
             shown = pointing.lines(self._symptoms)  # now, since the search may use up the bench
         if self._mending.shared:  # other exercises' marks may depend on an edit
             edits = self._search(suspected).find(2, effort.on_several_edits, effort.on_one_edit)
         else:
             calls = effort.on_a_placed_mistake if suspected else effort.on_one_edit
-            if shown and suspected and self._has_its_share(known):
+            if is_certain and self._has_its_share(known):
                 calls = effort.on_a_settled_mistake
             edits = self._search(suspected).find(1, calls, calls)
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
@@ -174,7 +176,7 @@ class Explainer:
 
     def _of_known(self, path: "Sequence[MistakeEdit]", rest: Symptoms) -> Explanation:
         assert self._consultant
-        (lines, suspected), effort = self._consultant.lines(path, self._symptoms), self._effort
+        (lines, suspected, _), effort = self._consultant.lines(path, self._symptoms), self._effort
         count = len(path) + bool(rest.wrong)
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed

@@ -116,11 +116,13 @@ class Outcomes:
     def is_telling(self, explained: Collection[int], results: "Outcomes | None" = None) -> bool:
         """Whether a cause that accounts for these calls is a real one. Whole numbers and words may agree by chance."""
         results = results or self
-        decoded = ((index, replies.decode(results.lines[index])) for index in self.wrong if index in explained)
-        inexact = [
-            index for index, reply in decoded if isinstance(reply, Returned) and slips.has_fractions(reply.value)
-        ]
+        inexact = results.inexact(index for index in self.wrong if index in explained)
         return results.results_among(inexact) >= max(MANY, len(self.wrong) / 4)
+
+    def inexact(self, positions: Iterable[int]) -> list[int]:
+        """Those of these calls whose results hold fractions."""
+        decoded = ((index, replies.decode(self.lines[index])) for index in positions)
+        return [index for index, reply in decoded if isinstance(reply, Returned) and slips.has_fractions(reply.value)]
 
     def case_of(self, index: int) -> Case:
         return next(case for case in self.cases if index in case.positions)

@@ -28,8 +28,9 @@ class Traces(NamedTuple):
 
 
 class Placement(NamedTuple):
-    line: Place | None  # sure enough to be shown
+    shown: list[Place]
     suspected: list[Place]
+    is_certain: bool = False  # the line turns right values into the mistake's
 
 
 def place(
@@ -45,14 +46,14 @@ def place(
     scores = resemblances(texts, right, mistaken, catalogue.parameters)
     best, second, *_ = [*sorted(scores.values(), reverse=True), 0, 0]
     alike = [max(scores, key=scores.__getitem__)] if best >= _SOME_RESEMBLANCE and best > second else []
-    by_wording = alike[0] if best - second >= _CLEAR_LEAD else None
+    by_wording = alike if best - second >= _CLEAR_LEAD else []
     changed = catalogue.stretches_changed(mistaken, right)
     by_value = ((_first_mistaken_value(mistake, changed, traces), traces) for traces in cases)
     for count, (line, traces) in enumerate(by_value):
         if line:
-            is_sure = line in alike or all(_is_right(source, traces) for source in sources_of(definitions, line))
-            if is_sure or (not count and [each for each, _ in by_value] == [line] * (CASES - 1)):
-                return Placement(line, [line])
+            is_certain = all(_is_right(source, traces) for source in sources_of(definitions, line))
+            if is_certain or line in alike or (not count and [each for each, _ in by_value] == [line] * (CASES - 1)):
+                return Placement([line], [line], is_certain)
             return Placement(by_wording, [line, *alike])
     return Placement(by_wording, alike)
 

@@ -43,6 +43,8 @@ def untouched(definitions: Sequence[Definition]) -> list[Splice]:
 class Mending:
     """The goal of a search: the student's code passes."""
 
+    detail = Detail.VARIABLES
+
     def __init__(
         self,
         code: StudentsCode,

@@ -25,6 +25,8 @@ _CHUNK, _PANEL, _FOLLOWED = 32, 8, 3
 
 
 class Goal(Protocol[Step]):
+    detail: Detail  # in which a step's values are traced
+
     def steps(self, path: tuple[Step, ...], case: Case, count: int) -> Sequence[Step]:
         """Those that may follow the path and mend the case, the likeliest first. No more than `count` are tried."""
 
@@ -87,6 +89,14 @@ class Search(Generic[Step]):
                 heapq.heappush(self._leads, lead._replace(rank=rank, tries=lead.tries + 1))
         return self._second_best
 
+    def shortened(self, path: tuple[Step, ...], calls: int) -> tuple[Step, ...]:
+        """Of three steps, two may partly undo each other. One step then does what they do together."""
+        self._left = calls
+        for step in path if len(path) > 2 else ():
+            if found := self._extend(_Lead((), (step,), self._unmet), False, calls):
+                return found
+        return path
+
     def _may_go_on(self) -> bool:
         return self._left > 0 and self._confirmations > 0 and not self._bench.gave_up
 
@@ -95,7 +105,7 @@ class Search(Generic[Step]):
         affordable = int(min(count, self._left) / (_cost_of_a_call(case) * len(case.trial.calls))) + _CHUNK
         paths = [(*lead.path, step) for step in self._goal.steps(lead.path, case, affordable)]
         values = self._goal.values(case)
-        detail = Detail.VARIABLES if values and is_partial else Detail.REPLY
+        detail = self._goal.detail if values and is_partial else Detail.REPLY
         [base] = self._run([lead.path], case, detail, FUEL)
         fuel = _fuel(base, values)
         if not lead.path and self._goal.is_met(case, [run.reply for run in base]):

@@ -31,7 +31,11 @@ class WorkDone:
         """What it keeps for the calls that it gets right: all of a near miss's share if it misses one case alone."""
         outcomes = self._outcomes
         right = outcomes.results_among(outcomes.right)
-        if right < MANY or not outcomes.wrong or outcomes.attempt.stop:
+        if right < MANY // 2 or not outcomes.wrong or outcomes.attempt.stop:
             return 0.0
         split, part = outcomes.split(outcomes.wrong, outcomes.right), right / len(set(outcomes.expected))
-        return outcomes.exercise.near_miss * (1 if split and split.is_exact else min(2 * part, 1) * (part >= 0.2))
+        is_exact = bool(split and split.is_exact)
+        # A bank keeps few cases of one kind, such as one shape. Fractions are not right by chance.
+        if right < MANY and not (is_exact and outcomes.results_among(outcomes.inexact(outcomes.right)) >= MANY // 2):
+            return 0.0
+        return outcomes.exercise.near_miss * (1 if is_exact else min(2 * part, 1) * (part >= 0.2))

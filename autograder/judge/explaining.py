@@ -107,8 +107,15 @@ class Explaining:
         suits_others = functools.partial(self._suits_others, name, in_place)
         handed_out = {line_key(each.module, line) for each in definitions for line in reference.handed_out(each)}
         code = _SandboxedCode(self._attempter, exercise, definitions, in_place, helpers, suits_others, handed_out)
-        explainer = Explainer(outcomes, code, reference.consultant(exercise), Effort())
+        explainer = Explainer(outcomes, code, reference.consultant(exercise), self._effort_for(name))
         return explainer.explain(comparison, reference.suspects(comparison) if comparison else [])
+
+    def _effort_for(self, name: ExerciseId) -> Effort:
+        """No mistake is settled while its edit could mend another exercise."""
+        effort, own = Effort(), {each.place for each in self._own[name]}
+        if any(each.place in own for other in self._wrong if other != name for each in self._reach[other]):
+            return effort._replace(on_a_settled_mistake=effort.on_a_placed_mistake)
+        return effort
 
     def _suits_others(self, name: ExerciseId, in_place: list[Splice], splices: Sequence[Splice]) -> bool:
         edited = {each.place for each in splices}

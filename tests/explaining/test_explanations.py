@@ -417,3 +417,22 @@ def rnn_forward(xs, gate, h0=None):
 """
     diagnosis = grade("cells", code)["rnn_forward"].diagnosis
     assert "raises NameError" in diagnosis and "given a value" not in diagnosis
+
+
+def test_known_mistakes_that_undo_each_other_are_not_named(grade):
+    code = "def lstm_bias(hidden_size):\n    b = np.zeros(4 * hidden_size)\n    b[: hidden_size - 1] = 1\n    return b"
+    diagnosis = grade("cells", code)["lstm_bias"].diagnosis
+    assert "first block" in diagnosis and "stop one entry early" in diagnosis and "late" not in diagnosis
+
+
+def test_known_mistakes_in_one_formula_are_named_together(grade):
+    code = "def cell_path_factor(forget_gates):\n    f = 1 / (1 + np.exp(-forget_gates))\n    return np.prod(f, axis=1)"
+    diagnosis = grade("gradients", code)["cell_path_factor"].diagnosis
+    assert "sigmoid again" in diagnosis and "across the units" in diagnosis
+
+
+def test_an_answer_for_a_shape_that_few_cases_have_keeps_half(grade):
+    code = (
+        "def readout(h, W, b):\n    N, T, D = h.shape\n    return h.reshape(N * T, D).dot(W).reshape(N, T, len(b)) + b"
+    )
+    assert share(grade("cells", code)["readout"]) >= 0.5
