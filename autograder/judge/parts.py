@@ -4,7 +4,6 @@ import hashlib
 
 from autograder import __version__
 from autograder.data.bank import Exercise
-from autograder.data.limits import Limits
 from autograder.data.receipt import versions
 from autograder.judge.attempts import Attempter
 from autograder.judge.doubts import Doubts
@@ -23,10 +22,10 @@ def split(exercises: list[Exercise], attempter: Attempter) -> list[list[Exercise
     return sorted(parts, key=lambda part: exercises.index(part[0]))
 
 
-def key_of(part: list[Exercise], job: Job, attempter: Attempter, doubts: Doubts, kind: str, limits: Limits) -> str:
-    """A digest of all that decides the part's results, as long as no part meets a limit."""
+def key_of(part: list[Exercise], job: Job, attempter: Attempter, doubts: Doubts, terms: object) -> str:
+    """A digest of all that decides the part's results, as long as no part meets a limit. `terms` are the judge's."""
     units = list(dict.fromkeys(each.unit for each in part))
-    engine = __version__, versions(sorted({library for each in part for library in each.libraries})), kind, limits
+    engine = __version__, versions(sorted({library for each in part for library in each.libraries})), terms
     course = [job.units.get(unit) for unit in units]
     code = [[(name, job.files[name]) for name in attempter.modules_of(unit)] for unit in units]
     rest = job.data, [job.undecided.get(unit) for unit in units], list(map(doubts.receipt_for, part))

@@ -87,9 +87,8 @@ def prove_installation(release: Release, judges: Judges) -> None:
 
 def digest(release: Release, setup: Setup, modules: Modules) -> str:
     """Equal for two runs that must give the same marks."""
-    return hashlib.sha256(
-        msgspec.json.encode([__version__, release.id, setup.limits, modules], enc_hook=str, order="sorted")
-    ).hexdigest()[:20]
+    grounds = [__version__, release.id, setup.limits, setup.trust, modules]
+    return hashlib.sha256(msgspec.json.encode(grounds, enc_hook=str, order="sorted")).hexdigest()[:20]
 
 
 def result_of(student: str, release: Release, modules: Modules, judges: Judges, parts: Parts | None = None) -> Result:

@@ -29,14 +29,16 @@ from autograder.judge.reference import ConfinedReference
 from autograder.runner.libraries import missing
 from autograder.sandbox.sandboxes import Sandboxes
 
+_FROM_THE_KIT = "Install what the kit's requirements.txt lists."
+
 
 class Judge:
     def __init__(self, private: Path, kind: str, sandboxes: Sandboxes) -> None:
         self.kind = kind
         self.bank, self.public = Bank(private / f"{kind}.zip"), Bank(private / f"{PUBLIC}.zip")
         if library := missing(sorted({library for exercise in self.bank.exercises for library in exercise.libraries})):
-            how = "rnnlab with its extra `torch`" if library == "torch" else "what the kit's requirements.txt lists"
-            raise Unusable(f"This release needs {library}. Install {how}.")
+            how = "In rnnlab's clone, run: pip install '.[torch]'" if library == "torch" else _FROM_THE_KIT
+            raise Unusable(f"This release needs {library}. {how}")
         course = Course(private / "course")
         course.activate()
         self.reference = ConfinedReference(course, self.bank, sandboxes)
@@ -93,8 +95,8 @@ class _SubmissionMarker:
         return self.one_hit_a_limit or self.attempter.was_held_up
 
     def key_of(self, part: list[Exercise]) -> str:
-        limits = self.judge.reference.sandboxes.limits
-        return key_of(part, self.job, self.attempter, self.doubts, self.judge.kind, limits)
+        sandboxes = self.judge.reference.sandboxes
+        return key_of(part, self.job, self.attempter, self.doubts, (self.judge.kind, sandboxes.limits, sandboxes.trust))
 
     def rulings(self, parts: list[list[Exercise]]) -> dict[ExerciseId, Ruling]:
         judge = self.judge

@@ -15,6 +15,9 @@ from autograder.judge.time_bank import BRIEF
 from autograder.sandbox.process import Zygote
 from autograder.sandbox.session import Confined, Timing
 from autograder.sandbox.spare import Spare
+from autograder.sandbox.stopwatch import CallLimit
+
+_QUICK = CallLimit(0.1, 0.4)
 
 
 def attempt_together(
@@ -22,7 +25,7 @@ def attempt_together(
 ) -> dict[ExerciseId, Attempt]:
     """`programs` are by unit. After a stop the rest of that unit is left out, since it may call what hung."""
     # Well under one time limit, so that the time bank would have taken nothing for the same run.
-    timing = Timing(BRIEF, BRIEF, allowance=zygote.limits.seconds / 2, seconds_to_load=BRIEF.seconds)
+    timing = Timing(_QUICK, _QUICK, allowance=zygote.limits.seconds / 2, seconds_to_load=BRIEF.seconds)
     attempts, stopped = {}, set()
     with closing(Spare()) as spare:
         for exercise in (each for each in exercises if each.unit not in stopped):

@@ -8,7 +8,7 @@ from autograder.sandbox.process import Zygote
 
 class Sandboxes:
     def __init__(self, limits: Limits, trust: bool, secrets: list[Path]) -> None:
-        self.limits, self._trust = limits, trust
+        self.limits, self.trust = limits, trust
         self._secrets = secrets
         self._zygotes: dict[tuple[str, ...], Zygote] = {}
         self._proved: set[Zygote] = set()
@@ -18,7 +18,7 @@ class Sandboxes:
         from autograder.sandbox.session import prove_confinement
 
         zygote = self.start(libraries)
-        if not self._trust and zygote not in self._proved:
+        if not self.trust and zygote not in self._proved:
             prove_confinement(zygote, self._secrets)
             self._proved.add(zygote)
         return zygote
@@ -26,7 +26,7 @@ class Sandboxes:
     def start(self, libraries: list[str]) -> Zygote:
         """It loads them in the background, and is not yet proved."""
         if tuple(libraries) not in self._zygotes:
-            self._zygotes[tuple(libraries)] = Zygote(self.limits, libraries, self._trust)
+            self._zygotes[tuple(libraries)] = Zygote(self.limits, libraries, self.trust)
         return self._zygotes[tuple(libraries)]
 
     def has(self, libraries: list[str]) -> bool:

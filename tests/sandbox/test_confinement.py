@@ -52,6 +52,17 @@ def test_without_confinement_grade_refuses_and_trust_keeps_the_limits(small_rele
     assert [each["status"] for each in lost(read_result(tmp_path / "out", "ada")).values()] == ["limit"]
 
 
+def test_marks_that_were_earned_unconfined_do_not_stand_in_a_confined_run(release_of, tmp_path):
+    secret = write(tmp_path, {"secret": ""}) / "secret"
+    peeks = edited(solved(["parameters"]), "parameters.model_parameters", first=f"open({str(secret)!r}).close()")
+    write(tmp_path / "class/eve", peeks)
+    call = "grade", release_of("parameters"), tmp_path / "class", "--out", tmp_path / "out"
+    rnnlab(*call, "--trust-submissions")
+    assert not lost(read_result(tmp_path / "out", "eve"))
+    rnnlab(*call, status=None)
+    assert read_result(tmp_path / "out", "eve")["holds"]
+
+
 def test_a_kill_from_outside_is_no_zero(small_release, tmp_path):
     waits = "import os, time; open(f'{os.getpid()}.pid', 'w').close(); time.sleep(60)"
     write(

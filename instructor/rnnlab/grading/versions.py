@@ -71,7 +71,7 @@ class Keeper:
     afresh: bool  # what is stored is graded again
 
     def has_changed(self, submission: Submission) -> bool:
-        """False if these very files were taken last, under this release and these limits."""
+        """False if these very files were taken last, under this release, these limits and this confinement."""
         history = None if self.afresh else self.outputs.history(submission.student)
         try:
             return not (history and history.inputs) or history.inputs != self._inputs(submission.read())
@@ -79,7 +79,7 @@ class Keeper:
             return True
 
     def _inputs(self, files: HandedIn) -> str:
-        return fingerprint([to_json([__version__, self.release.id, self.setup.limits, files.digest])])
+        return fingerprint([to_json([__version__, self.release.id, self.setup.limits, self.setup.trust, files.digest])])
 
     def take(self, history: History, files: HandedIn) -> bool:
         """Make these files the latest version. Returns whether they had to be graded.

@@ -155,8 +155,6 @@ class AssignmentRun:
 
     def _result(self, student: str, modules: Modules, judges: LocalJudges) -> Result:
         """Parts of the work that are unchanged are not run again."""
-        if self.settings.trust:  # unconfined, the same code may earn other marks
-            return result_of(student, self.release, modules, judges)
         afresh = self.converter.force and self.course.student_id == student  # as formgrader's button asks
         kept = self.assignment.history(student) / "parts.json"
         parts = {} if afresh else stored_parts(kept)
