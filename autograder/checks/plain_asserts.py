@@ -45,7 +45,7 @@ class _ChecksFinder:
 class _Rewriting(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         tree = _Asserts().visit(ast.parse(self.get_data(self.path), self.path))
-        return compile(ast.fix_missing_locations(tree), self.path, "exec", dont_inherit=True, optimize=0)
+        return compile(tree, self.path, "exec", dont_inherit=True, optimize=0)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module).update({_KEEP: _keep, _SAY: _say})
@@ -53,6 +53,9 @@ class _Rewriting(SourceFileLoader):
 
 
 class _Asserts(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> Any:
+        return node if isinstance(node, ast.expr) else super().visit(node)  # no expression holds an assert
+
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
         if node.msg:
             return [node]
@@ -63,7 +66,7 @@ class _Asserts(ast.NodeTransformer):
         test, outline = self._split(node.test)
         message = _call(_SAY, ast.Constant(ast.unparse(outline)), ast.Constant(self._count))
         start = ast.Assign([ast.Name(_KEPT, ast.Store())], ast.Dict([], []))
-        return [ast.copy_location(each, node) for each in (start, ast.Assert(test, message))]
+        return [ast.fix_missing_locations(ast.copy_location(each, node)) for each in (start, ast.Assert(test, message))]
 
     def _split(self, node: ast.expr) -> tuple[ast.expr, ast.expr]:
         """The test, which now keeps its operands, and its outline, with a gap for each."""
