@@ -16,8 +16,6 @@ from autograder.data.source_files import Import, definitions, imports, needed_im
 from autograder.data.stubs import count_stubs
 from autograder.errors import Unusable
 
-__all__ = ["ADAPTERS", "GIVEN", "PACKAGES", "Course", "Import", "Unit", "definitions", "imports", "parse"]
-
 PACKAGES = ("exercises", "solutions", "grading_tests")
 # The modules of the course that run beside a student's. No student's file can take the second name.
 GIVEN, ADAPTERS = "given", "<adapters>"

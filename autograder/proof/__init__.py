@@ -8,9 +8,10 @@ Example:
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.data.course import Course, definitions, original_of, parse
+from autograder.data.course import Course, original_of
 from autograder.data.libraries import distribution
 from autograder.data.names import nearest
+from autograder.data.source_files import definitions, parse
 from autograder.data.stubs import count_stubs
 from autograder.kit import HANDED_OUT, HINTS, KIT_BANK
 from autograder.proof.apportioning import apportion

@@ -8,9 +8,10 @@ from autograder.checks.findings import returned
 from autograder.data import calls, codec, effects, replies
 from autograder.data.bank import Exercise, StoredCheck
 from autograder.data.calls import GET
-from autograder.data.course import Course, definitions, parse
+from autograder.data.course import Course
 from autograder.data.generators import is_seeded
 from autograder.data.replies import Raised
+from autograder.data.source_files import definitions, parse
 from autograder.errors import Unusable
 from autograder.proof.places import place
 

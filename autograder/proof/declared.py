@@ -13,10 +13,11 @@ from autograder.checks import declarations, plain_asserts
 from autograder.checks.declarations import Check, ExerciseOptions
 from autograder.data.bank import HIDDEN, PUBLIC, Exercise
 from autograder.data.calls import INIT
-from autograder.data.course import Course, definitions, parse
+from autograder.data.course import Course
 from autograder.data.ids import ExerciseId
 from autograder.data.names import nearest
 from autograder.data.results import total
+from autograder.data.source_files import definitions, parse
 from autograder.data.stubs import count_stubs
 from autograder.errors import Unusable
 from autograder.proof.places import cause_of, place, place_of_check, place_of_error

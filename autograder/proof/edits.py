@@ -6,7 +6,7 @@ import functools
 import symtable
 from collections.abc import Iterable, Iterator
 
-from autograder.data.course import definitions
+from autograder.data.source_files import definitions
 
 
 @functools.cache

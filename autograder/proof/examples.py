@@ -11,9 +11,10 @@ import numpy as np
 from autograder.checks.compare import alike
 from autograder.data import codec
 from autograder.data.bank import Exercise, Tolerance
-from autograder.data.course import GIVEN, Course, definitions, parse
+from autograder.data.course import GIVEN, Course
 from autograder.data.replies import Raised, Reply, Returned
 from autograder.data.show import show
+from autograder.data.source_files import definitions, parse
 from autograder.errors import Unusable
 from autograder.proof.claims import Claim, claims
 from autograder.proof.places import place

@@ -4,8 +4,9 @@ import ast
 from pathlib import Path
 
 from autograder.data.bank import HIDDEN, Bank, Trial
-from autograder.data.course import Course, imports, parse
+from autograder.data.course import Course
 from autograder.data.ids import ExerciseId
+from autograder.data.source_files import imports, parse
 from autograder.proof.shipping import with_imported
 
 

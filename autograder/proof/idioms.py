@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.data.course import parse
+from autograder.data.source_files import parse
 from autograder.errors import Unusable
 from autograder.proof.places import place
 

@@ -9,7 +9,7 @@ from autograder.checks import declarations
 from autograder.checks.declarations import Mistake
 from autograder.data.attempts import Attempt
 from autograder.data.bank import Exercise, StoredCheck
-from autograder.data.course import definitions, parse
+from autograder.data.source_files import definitions, parse
 from autograder.explain.diagnosis import Comparison
 from autograder.proof import edits
 from autograder.runner.compiling import compile_module

@@ -23,6 +23,7 @@ from autograder.data.limits import Limits
 from autograder.data.status import Status
 from autograder.proof.choosing import telling_cases
 from autograder.proof.declared import describe_exercises
+from autograder.proof.fingerprints import defined
 from autograder.proof.recorder import Recorder
 from autograder.proof.unit import UnitProof, serve
 from autograder.runner.compiling import compile_files
@@ -58,7 +59,7 @@ def mutants(source: str) -> Iterator[Mutant]:
                     repeats[after] += 1
                     after += f"  # {repeats[after]}" if repeats[after] > 1 else ""
                     module = "".join([*lines[:start], changed, *lines[node.end_lineno :]])
-                    yield Mutant(min(_defined(node), default="<module>"), start + offset + 1, before, after, module)
+                    yield Mutant(min(defined(node), default="<module>"), start + offset + 1, before, after, module)
 
 
 def _without_comments(source: str) -> list[str]:
@@ -93,19 +94,13 @@ def _difference(text: str, changed: str) -> tuple[int, str, str]:
     )
 
 
-def _defined(node: ast.stmt) -> set[str]:
-    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-        return {node.name}
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
-
-
 def users(source: str, name: str) -> set[str]:
     """The module's definitions that use this one, directly or through others, and itself."""
     found, body = [name], ast.parse(source).body
     for used in found:
         for node in body:
             if any(isinstance(part, ast.Name) and part.id == used for part in ast.walk(node)):
-                found += _defined(node).difference(found)
+                found += set(defined(node)).difference(found)
     return set(found)
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from autograder.data.bank import HIDDEN, Exercise
-from autograder.data.course import PACKAGES, Course, Import, imports, parse
+from autograder.data.course import PACKAGES, Course
 from autograder.data.replies import Raised, Reply, Returned
-from autograder.data.source_files import needed_imports
+from autograder.data.source_files import Import, imports, needed_imports, parse
 from autograder.errors import Unusable
 from autograder.proof.places import place
 from autograder.proof.probing import probe

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from autograder.data.bank import HIDDEN
-from autograder.data.course import Course, imports, parse
+from autograder.data.course import Course
+from autograder.data.source_files import imports, parse
 from autograder.proof.fingerprints import defined
 from autograder.proof.shipping import files_named, withheld
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autograder.data.bank import HIDDEN, PUBLIC
-from autograder.data.course import PACKAGES, Course, Import, imports, parse
+from autograder.data.course import PACKAGES, Course
+from autograder.data.source_files import Import, imports, parse
 
 WITHHELD = "grading_tests/withheld.txt"
 

@@ -7,7 +7,8 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from autograder.data.course import Course, definitions, parse
+from autograder.data.course import Course
+from autograder.data.source_files import definitions, parse
 from rnnlab.releasing.hints import read_hints
 from tests.course.worked_values import worked_values
 from tests.support import ROOT

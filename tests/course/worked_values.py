@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from autograder.data.course import definitions, parse
+from autograder.data.source_files import definitions, parse
 from autograder.proof.claims import claims
 from autograder.proof.examples import _defined_in_docstring
 from exercises import given
