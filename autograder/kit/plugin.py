@@ -39,6 +39,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_sessionfinish(session: pytest.Session) -> None:
     if session.config.stash[_RUN]:
         session.config.stash[_KIT].write_receipt()
+    gc.freeze()  # pytest collects garbage several times on its way out
 
 
 def pytest_enter_pdb() -> None:
