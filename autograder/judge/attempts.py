@@ -21,7 +21,7 @@ from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import reachable
 from autograder.sandbox.protocol import are_plain, plain_names
 from autograder.sandbox.reading import Reader
-from autograder.sandbox.session import Confined, Timing, compile_confined
+from autograder.sandbox.session import Confined, Timing
 from autograder.sandbox.spare import Spare
 from autograder.sandbox.stopwatch import too_slow
 
@@ -41,7 +41,8 @@ class Marked:
 class Attempter:
     def __init__(self, job: Job, reference: ConfinedReference) -> None:
         self._job, self._reference, self._sandboxes = job, reference, reference.sandboxes
-        self._programs = compile_confined(self._sandboxes.zygote(["numpy"]), job.files)
+        self._reader = Reader(self._sandboxes.zygote(["numpy"]))
+        self._programs = self._reader.compile(job.files)
         self._skips = Skips(lost={unit: Stop(Status.ERROR, cause) for unit, cause in job.undecided.items()})
         # Follow-through, and a second run on the public cases, are not the student's time.
         self._banks = {is_students: TimeBank(self._sandboxes.limits) for is_students in (True, False)}
@@ -50,7 +51,6 @@ class Attempter:
         self._code = job.files | {module: " ".join(each).encode() for module, each in names.items() if each is not None}
         self._was_stopped = False  # in a run that no bank pays for
         self._modules: dict[str, list[str]] = {}
-        self._reader = Reader(self._sandboxes.zygote(["numpy"]))
         self._spare, self._spare_has_seen_edits = Spare(), False
 
     def close(self) -> None:

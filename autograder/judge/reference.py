@@ -19,9 +19,9 @@ from autograder.explain.diagnosis import Comparison
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import reachable
 from autograder.sandbox.protocol import are_plain, plain_names
-from autograder.sandbox.reading import Reader
+from autograder.sandbox.reading import Reader, compile_confined
 from autograder.sandbox.sandboxes import Sandboxes
-from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.session import Confined
 from autograder.sandbox.spare import Spare
 
 

@@ -33,8 +33,9 @@ from autograder.proof.scripting import Script, changed_by
 from autograder.runner.attempting import Skips, attempt
 from autograder.runner.finding import Modules, find_modules
 from autograder.runner.notebook.exports import defining
+from autograder.sandbox.reading import compile_confined
 from autograder.sandbox.sandboxes import Sandboxes
-from autograder.sandbox.session import Confined, compile_confined
+from autograder.sandbox.session import Confined
 
 _LIMITS = Limits(seconds=10)  # shrinking a failure takes more calls than grading does
 

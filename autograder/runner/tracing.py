@@ -14,6 +14,7 @@ import numpy as np
 
 from autograder.data.edits import line_key
 from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event, expression_key, variable_key
+from autograder.runner.watchdog import jumps_on_the_spot
 
 NOTE = "_note_value_"  # the name by which instrumented code reports
 MAX_EVENTS = 1500
@@ -163,6 +164,7 @@ class Tracer:
         module = self._modules.get(frame.f_code.co_filename)
         if module is None:
             return None
+        frame.f_trace_opcodes = jumps_on_the_spot(frame.f_code.co_code)
         previous, entered, held = 0, self.steps, dict[str, Any]()
 
         def step(frame: FrameType, event: str, argument: Any) -> Any:

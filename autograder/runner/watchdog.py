@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 from autograder.data.limits import Limits
@@ -134,9 +134,12 @@ class _OutOfTimeOnALine(OutOfTime):
 
 
 @lru_cache(maxsize=256)
-def _jumps_on_the_spot(code: CodeType) -> bool:
-    """As `while True: pass` does, which never begins a new line."""
-    return any("JUMP" in step.opname and step.argval == step.offset for step in dis.get_instructions(code))
+def jumps_on_the_spot(bytecode: bytes) -> bool:
+    """As `while True: pass` does, which before Python 3.12 never begins a new line. `dis` is too slow for a search."""
+    if "JUMP_BACKWARD" in dis.opmap:
+        return bytes([dis.opmap["JUMP_BACKWARD"], 1]) in bytecode
+    pairs = enumerate(zip(bytecode[::2], bytecode[1::2], strict=True))
+    return any(pair == (dis.opmap["JUMP_ABSOLUTE"], index % 256) for index, pair in pairs)
 
 
 @contextmanager
@@ -159,7 +162,7 @@ def _watched_line_by_line(limits: Limits, filenames: set[str]) -> Iterator[Calla
     def enter(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename not in filenames:
             return None
-        frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        frame.f_trace_opcodes = jumps_on_the_spot(frame.f_code.co_code)
         return look
 
     def look(frame: FrameType, event: str, argument: Any) -> Any:

@@ -19,7 +19,6 @@ from autograder.data.limits import MAX_REPLY_BYTES
 from autograder.data.status import Status
 from autograder.data.text import printable, steady
 from autograder.errors import DiskFull, GraderFault, Unconfined
-from autograder.runner.statements import Program, Statement
 from autograder.sandbox import protocol
 from autograder.sandbox.process import Child, Zygote
 from autograder.sandbox.spare import Spare
@@ -69,23 +68,6 @@ def prove_confinement(zygote: Zygote, secrets: list[Path]) -> None:
             "(docs/container.md). If the code is your own, you can pass --trust-submissions: it could then read the "
             "answers and change your files."
         )
-
-
-def compile_confined(zygote: Zygote, files: Mapping[str, bytes], ours: bool = False) -> dict[str, str]:
-    """Compile modules in a child that runs none of them. The result is opaque here, and is only passed on."""
-    compiled: dict[str, str] = {}
-    while rest := {name: binascii.b2a_base64(data).decode() for name, data in files.items() if name not in compiled}:
-        with closing(start_child(zygote, {"compile": rest})) as process:
-            for name in rest:
-                try:
-                    compiled[name] = process.read(MAX_PROGRAM_BYTES)[1:]
-                except Stop as stop:
-                    if ours:
-                        raise GraderFault(f"the course's {name}.py could not be compiled") from stop
-                    fault = Statement(1, None, ("*",), "it is too large or too deeply nested to compile")
-                    compiled[name] = protocol.pack(Program(name, [], [fault]))
-                    break
-    return compiled
 
 
 def notebooks_confined(zygote: Zygote, request: Sequence[object]) -> bytes:

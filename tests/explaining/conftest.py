@@ -46,4 +46,4 @@ def grade_plain(tmp_path_factory):
 def grade_own(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     released(toy_course(folder / "course", own_course.ADDED), folder / "release")
-    yield from grader_of(folder / "release")
+    yield from grader_of(folder / "release", seconds=1)

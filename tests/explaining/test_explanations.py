@@ -230,6 +230,11 @@ def test_a_bare_except_does_not_let_an_edited_loop_run_on(grade_plain):
     assert lines_of(grade_plain("basics", code)["compress"]) == grade_plain.at_fault
 
 
+def test_a_loop_on_one_line_is_found(grade_own):
+    result = grade_own("toy", "def halve(n):\n    while True: pass  # <-\n    return n / 2")["halve"]
+    assert lines_of(result) == grade_own.at_fault
+
+
 def test_a_guard_of_another_input_is_not_blamed(grade):
     code = """
 def softmax_with_temperature(logits, temperature):

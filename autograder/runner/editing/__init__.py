@@ -2,8 +2,9 @@
 
 import ast
 import itertools
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -22,17 +23,27 @@ def small_edits(programs: Mapping[str, Program], splices: Sequence[Splice], fact
     """The likeliest further edits of each definition that has a splice, be it an empty one."""
     words = set(_WORD.findall("\n".join(line for program in programs.values() for line in program.lines)))
     options: list[tuple[float, int, Source, Option]] = []
+    order, dearest = itertools.count(), math.inf  # no option that costs more is among the first `count`
     for (module, first, last), text in spliced(programs, splices).items():
         with suppress(*UNCOMPILABLE):
             if len(text) <= MAX_CHARS:
                 source = Source(module, first, last, text, programs[module], words, facts)
                 for node, doubt in source.nodes_that_ran():
-                    edits_of: Any = edits_of_statement if isinstance(node, ast.stmt) else edits_of_expression
-                    for option in edits_of(source, node):
-                        for each in (_as_shown(source, node, option), *source.throughout(node, option)):
-                            options.append((each.cost + doubt, len(options), source, each))
+                    source.affordable = dearest - doubt
+                    options += ((each.cost + doubt, next(order), source, each) for each in _options(source, node))
+                    if len(options) > 3 * count > 0:
+                        options = sorted(options)[: 2 * count]  # some are repeats
+                        dearest = options[-1][0]
     edits = (source.edit(option, cost) for cost, _, source, option in sorted(options))
     return list(itertools.islice(filter(None, edits), count))
+
+
+def _options(source: Source, node: Any) -> Iterator[Option]:
+    edits_of: Any = edits_of_statement if isinstance(node, ast.stmt) else edits_of_expression
+    for option in edits_of(source, node):
+        if option.cost <= source.affordable:
+            yield _as_shown(source, node, option)
+            yield from source.throughout(node, option)
 
 
 def _as_shown(source: Source, node: Any, option: Option) -> Option:

@@ -20,7 +20,8 @@ def additions(source: Source, node: ast.expr) -> Iterator[Option]:
     is_whole, extra = isinstance(parent, ast.stmt), _extra_cost(source, node)
     steps = vocabulary.STEPS.get(kind[0], []) + vocabulary.STEPS_OF_A_MATRIX * (kind[0] != "tuple" and len(kind) > 3)
     for form, what, cost in steps:
-        yield source.replace(node, form.format(operand, text), what, cost + extra, _is_an_operation(form))
+        if cost + extra <= source.affordable:
+            yield source.replace(node, form.format(operand, text), what, cost + extra, _is_an_operation(form))
     for value in source.values(node) if isinstance(parent, ast.Assign) else ():
         if value.unused and value.kind[0] == kind[0]:
             yield source.replace(node, f"{text} if {value.text} is None else {value.text}", Kind.IGNORED, 1.4)
@@ -53,7 +54,8 @@ def _with_a_term(source: Source, node: ast.expr, is_whole: bool, extra: float) -
     summand = source.of(node) if isinstance(node, ast.BinOp) else operand
     for value in source.values(node):
         base = extra + (1.5 if value.unused else 3.2 if is_likely else 3.8)
-        for (term, more), (operator, cost) in itertools.product(_terms(value, is_whole).items(), _OPERATORS.items()):
+        terms = _terms(value, is_whole) if base <= source.affordable else {}
+        for (term, more), (operator, cost) in itertools.product(terms.items(), _OPERATORS.items()):
             text = f"{summand if operator in '+-' else operand} {operator} {term}"
             yield source.replace(node, text, Kind.MISSING_TERM, base + more + cost, loose=True)
         for operator in "*/" if value.kind[0] == "float" and is_whole else ():  # such as the share that is kept

@@ -3,6 +3,7 @@
 import ast
 import functools
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -56,6 +57,7 @@ class Source:
         self._lines = text.split("\n")
         self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self._lines)]
         self.parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+        self.affordable = math.inf  # dearer options would be dropped, so they need not be made
         self._made: set[str] = {text}
         self._values, self.span = functools.cache(self._values_of), functools.cache(self._span_of)
 

@@ -74,14 +74,14 @@ def serve(descriptor: int, progress: memoryview) -> None:
     job = json.loads(pipe.read())
     if "probe" in job:
         pipe.write(DONE + json.dumps(_probe(job["probe"])))
-    elif "compile" in job:
-        for name, data in job["compile"].items():
-            pipe.write(DONE + pack(compile_files({name: binascii.a2b_base64(data)})[name]))
     elif "notebooks" in job:
         pipe.write(DONE + notebooks.read(job["notebooks"]))
-    elif "read" in job:
+    elif "compile" in job or "read" in job:
         while True:
-            pipe.write(DONE + json.dumps(_read(_programs(pipe, job), job["read"])))
+            for name, data in job.get("compile", {}).items():
+                pipe.write(DONE + pack(compile_files({name: binascii.a2b_base64(data)})[name]))
+            if "read" in job:
+                pipe.write(DONE + json.dumps(_read(_programs(pipe, job), job["read"])))
             job = json.loads(pipe.read())
     else:
         try:
