@@ -21,6 +21,8 @@ from rnnlab.grading.cluster_worker import Declined, Shipment, end_run, mark_on_w
 from rnnlab.terminal import errors, say
 
 _POLL_SECONDS = 0.5
+_FETCH_SECONDS = 10
+_TRIES = 3
 
 
 class ClusterJudges:
@@ -47,28 +49,35 @@ class ClusterJudges:
             self.close()
             raise Unusable(f"The cluster at {address} cannot grade; each worker needs this rnnlab: {error}") from error
 
-    def run(self, job: Job) -> Judgement:
+    def run(self, job: Job, tries: int = _TRIES) -> Judgement:
         try:
-            reply = None
-            while not isinstance(reply, Judgement):
-                if reply and not reply.cause:
-                    reply = self._ask([reply.worker], job, self._shipment)
-                    continue
-                if reply:
-                    self._leave_out(reply)
-                reply = self._ask(self._await_workers(), job, None)
-            return reply
+            return self._run_once(job)
         except (GraderFault, Unusable):
             raise
         except (Exception, CancelledError) as error:
+            if tries > 1:
+                return self.run(job, tries - 1)
             raise GraderFault(f"the cluster lost the job ({type(error).__name__})") from error
+
+    def _run_once(self, job: Job) -> Judgement:
+        reply = None
+        while not isinstance(reply, Judgement):
+            if reply and not reply.cause:
+                reply = self._ask([reply.worker], job, self._shipment)
+                continue
+            if reply:
+                self._leave_out(reply)
+            reply = self._ask(self._await_workers(), job, None)
+        return reply
 
     def _ask(self, workers: list[str], job: Job, shipment: Shipment | None) -> Judgement | Declined | None:
         """The reply of one of these workers. None if they are all gone."""
         future = self._client.submit(mark_on_worker, self._run, job, shipment, workers=workers, pure=False)
         while set(workers) & set(self._client.nthreads()):
             with suppress(distributed.TimeoutError):
-                return future.result(timeout=_POLL_SECONDS)
+                # Dask fetches several threads' results together, and a fetch that times out is cancelled for them all.
+                future.exception(timeout=_POLL_SECONDS)  # this waits, and fetches nothing
+                return future.result(timeout=_FETCH_SECONDS)
         future.cancel()
         return None
 
