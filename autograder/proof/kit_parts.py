@@ -8,13 +8,14 @@ from autograder.kit.recognising import Fingerprint, fingerprint
 from autograder.sandbox.fresh_python import ENGINE_ROOT
 
 KIT_LAYERS = ("data", "runner", "checks", "explain", "kit")
+_NEED_THE_REFERENCE = ("combining", "consulting", "placing", "resemblance")  # of explain/, and so of no use in a kit
 
 
 def kit_engine() -> dict[str, bytes]:
     """The files by their path within the package."""
     package = ENGINE_ROOT / "autograder"
     patterns = ["[!_]*.py", *(f"{layer}/**/*.py" for layer in KIT_LAYERS)]
-    paths = (path for pattern in patterns for path in package.glob(pattern))
+    paths = (path for pattern in patterns for path in package.glob(pattern) if path.stem not in _NEED_THE_REFERENCE)
     return {path.relative_to(package).as_posix(): path.read_bytes() for path in paths}
 
 

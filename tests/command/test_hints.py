@@ -67,7 +67,7 @@ def test_terminal_and_notebook_go_on_from_each_other_and_leave_the_kit_alone(kit
         hints.hint(name, number, root=kit)
         text = capsys.readouterr().out
         assert (len(titles(text)), "0.3679" in text, "last hint" in text) == (shown, shown == 3, shown == 3)
-    assert snapshot(kit) == before
+    assert {name: data for name, data in snapshot(kit).items() if "__pycache__" not in name} == before
     assert not any(b"squashes any number" in data for data in before.values())
 
 
