@@ -441,3 +441,15 @@ def test_an_answer_for_a_shape_that_few_cases_have_keeps_half(grade):
         "def readout(h, W, b):\n    N, T, D = h.shape\n    return h.reshape(N * T, D).dot(W).reshape(N, T, len(b)) + b"
     )
     assert share(grade("cells", code)["readout"]) >= 0.5
+
+
+def test_terms_that_have_each_others_weight_are_marked_and_not_the_weight(grade):
+    code = """
+def gru_step(x, h, update_gate, reset_gate, candidate):
+    z = sigmoid(x @ update_gate.W + h @ update_gate.U + update_gate.b)
+    r = sigmoid(x @ reset_gate.W + h @ reset_gate.U + reset_gate.b)
+    g = np.tanh(x @ candidate.W + r * (h @ candidate.U) + candidate.b)
+    return z * h + (1 - z) * g  # <-
+"""
+    result = grade("cells", SIGMOID + code)["gru_step"]
+    assert [repair.line for repair in result.repairs] == lines_of(result) == grade.at_fault

@@ -14,7 +14,7 @@ from autograder.runner.editing.source import Option, Source, Value
 Options = Iterator[Option]
 
 _TRANSPOSING = ("T", "transpose", "swapaxes", "permute")
-_CONVERTING = ("int", "float", "astype", "float32", "float16", "list", "tuple", "str", "set", "tolist", "item")
+_CONVERTING = ("int", "float", "astype", "float32", "float16", "list", "tuple", "str", "tolist", "item")
 _RESHAPING = ("squeeze", "unsqueeze", "reshape", "flatten", "ravel", "view", "atleast_2d", "expand_dims")
 
 
@@ -196,6 +196,10 @@ def _operations(source: Source, node: ast.BinOp) -> Options:
         inner = source.text[slice(*source.between(right.left, right.right))]
         one, two, three = map(source.operand, (left, right.left, right.right))
         yield source.replace(node, f"({one} {operator} {two}) {inner} {three}", Kind.BRACKETS, 1.5, True)
+    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp) and operator in "+-":  # each has the other's weight
+        for factor in (left.left, left.right):
+            if isinstance(factor, ast.Name) and isinstance(right.right, ast.Name):
+                yield source.swap(factor, right.right, Kind.ORDER, 0.9)
     for call, outer, form in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
         if isinstance(call, ast.Call) and call.args:  # the operation may belong inside the call
             (low, high), (first, last) = source.span(call), source.span(call.args[0])
