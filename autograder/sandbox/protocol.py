@@ -4,6 +4,7 @@ The child gets one job as a line of JSON, and answers in lines. A line is a repl
 """
 
 import binascii
+import functools
 import json
 import marshal
 from collections.abc import Mapping
@@ -31,6 +32,7 @@ def are_plain(programs: Mapping[str, str]) -> bool:
     return not any(text.startswith("null") for text in programs.values())
 
 
+@functools.lru_cache(maxsize=20)  # a child that takes several jobs gets the same modules for each
 def unpack(text: str) -> Program:
     """Only in a confined process."""
     filename, lines, statements = marshal.loads(binascii.a2b_base64(text.rpartition(" ")[2]))
