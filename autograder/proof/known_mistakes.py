@@ -10,7 +10,7 @@ from autograder.checks.marking import fails_a_check
 from autograder.data.bank import HIDDEN, PUBLIC, StoredCheck, StoredMistake
 from autograder.errors import Unusable
 from autograder.explain.combining import share_changed
-from autograder.explain.diagnosis import Comparison
+from autograder.explain.diagnosis import Comparison, same
 from autograder.proof.mistaken import Mistaken
 from autograder.proof.places import place
 
@@ -68,8 +68,10 @@ class MistakeProof:
         differing = Comparison(self.exercise, checks, tried).differences().items()
         witnesses = {positions[index] if positions else index: line for index, line in list(differing)[:WITNESSES]}
         shown = Comparison(self.exercise, self.checks[PUBLIC], public)
-        self._look_for_twin(mistake, code, shown)
-        self.stored[HIDDEN].append(StoredMistake(mistake.advice, witnesses, code, *self._share(mistake, code)))
+        stored = StoredMistake(mistake.advice, witnesses, code, *self._share(mistake, code))
+        for earlier in filter(functools.partial(self._are_twins, stored), self.stored[HIDDEN]):
+            self.twins.append(f'{self._which(mistake)} behaves like "{earlier.advice}", so neither is named.')
+        self.stored[HIDDEN].append(stored)
         self.stored[PUBLIC].append(StoredMistake(mistake.advice, shown.differences(), ""))
 
     def _share(self, mistake: Mistake, code: str) -> tuple[float, bool]:
@@ -77,20 +79,18 @@ class MistakeProof:
             return mistake.share, True
         return self.exercise.near_miss * (share_changed(self._mistaken.definition, code) <= SMALL_CHANGE), False
 
-    def _look_for_twin(self, mistake: Mistake, code: str, shown: Comparison) -> None:
-        for hidden, public in zip(self.stored[HIDDEN], self.stored[PUBLIC], strict=True):
-            if hidden.advice != mistake.advice and shown.wrong and list(public.replies) == shown.wrong:
-                if not shown.match(public) or self._in_full(code).stop or self._in_full(hidden.code).stop:
-                    continue
-                ours, theirs = (
-                    Comparison(self.exercise, self.checks[HIDDEN], self._in_full(each)) for each in (code, hidden.code)
-                )
-                both = [
-                    StoredMistake(mistake.advice, ours.differences(), ""),
-                    hidden._replace(replies=theirs.differences()),
-                ]
-                if ours.match(both[1]) and ours.known_mistake(both) is None:
-                    self.twins.append(f'{self._which(mistake)} behaves like "{hidden.advice}", so neither is named.')
+    def _are_twins(self, one: StoredMistake, other: StoredMistake) -> bool:
+        """Whether the hidden cases cannot tell them apart. Only a pair with the same witnesses is run in full."""
+        if one.advice == other.advice or one.replies.keys() != other.replies.keys():
+            return False
+        if not all(same(line, other.replies[at], self.exercise.tolerance) for at, line in one.replies.items()):
+            return False
+        attempts = [self._in_full(each.code) for each in (one, other)]
+        if any(each.stop for each in attempts):
+            return False
+        ours, theirs = (Comparison(self.exercise, self.checks[HIDDEN], each) for each in attempts)
+        both = [one._replace(replies=ours.differences()), other._replace(replies=theirs.differences())]
+        return bool(ours.wrong) and ours.match(both[1]) and ours.known_mistake(both) is None
 
 
 def _sample(checks: list[StoredCheck]) -> tuple[list[StoredCheck], list[int]]:

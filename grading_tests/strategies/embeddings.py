@@ -97,10 +97,11 @@ def short_and_long_pairs(draw):
 
 @st.composite
 def zero_and_almost_pairs(draw):
-    """A pair with a zero vector, and one with a vector that only holds a zero and adds up to zero."""
+    """A pair with a zero vector, and one with a vector that only holds a zero, adds up to zero, or both."""
     rng = draw(generators)
     other = vectors(rng, 3)
-    almost = rng.permutation([-1.0, 0.0, 1.0]) * between(rng, 1, 3)
+    entries = rng.choice([[-1.0, 0.0, 1.0], [1.0, 0.0, 2.0], [1.0, 1.0, -2.0]])
+    almost = rng.permutation(entries) * between(rng, 1, 3)
     partner = np.zeros(3) if rng.random() < 0.25 else other
     return either_way(rng, np.zeros(3), partner), either_way(rng, almost, other)
 

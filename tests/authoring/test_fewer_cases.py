@@ -68,3 +68,9 @@ def test_all_cases_stay_if_two_mistakes_would_look_alike_without_them(tmp_path, 
     checks, remarks = kept(tmp_path, [*OFFSETS, f"2 * x + 1 + (x == {spare})"])
     assert checks == drawn
     assert not [remark for remark in remarks if "behaves like" in remark]
+
+
+def test_two_mistakes_that_only_a_public_case_tells_apart_are_remarked_on(tmp_path, drawn):
+    hidden = sorted(drawn[0] | drawn[1])
+    _, remarks = kept(tmp_path, [*OFFSETS, f"2 * x + 1 + (x not in {hidden})"])
+    assert [remark for remark in remarks if 'behaves like "Slip 0."' in remark]
