@@ -20,6 +20,7 @@ from grading_tests.strategies.cells import (
     saturated,
     sequence_inputs,
     vectors,
+    with_zeros,
     without_bias,
 )
 
@@ -120,6 +121,7 @@ def test_rnn_forward_first_step(student, case):
 @check("cells.rnn_forward", points=1.5)
 @given_cases(sequence_inputs, axes=4)
 @example(case=sequence_inputs(np.random.default_rng(1), 2, 21, 2, 3))
+@example(case=with_zeros(sequence_inputs(np.random.default_rng(2), 2, 4, 2, 3), 0, np.s_[:, 2]))
 def test_rnn_forward_carries_state(student, case):
     """carries the state from step to step, and returns every state"""
     xs, gate, _ = case
@@ -231,6 +233,7 @@ def test_lstm_cell_state(student, case):
 
 @check("cells.lstm_step", points=2)
 @given_cases(lstm_inputs, axes=3, ones=True)
+@example(case=with_zeros(lstm_inputs(np.random.default_rng(2), 2, 2, 3), 1))
 def test_lstm_whole(student, case):
     """returns both new states for any weights, also when a size is 1"""
     assert_agrees(student.lstm_step, *case)

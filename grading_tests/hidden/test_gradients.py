@@ -141,6 +141,7 @@ def test_cell_path_open_and_shut(student, gates):
 @check("gradients.cell_path_factor", points=0.75)
 @given(gates=nearly_shut_forget_gates)
 @example(gates=np.tile([1.0, SIGMOID_OF_ONE], (500, 1)))
+@example(gates=np.tile([0.4, 0.5], (500, 1)))
 @example(gates=gate_values(np.random.default_rng(0), 120, 2))
 def test_cell_path_tiny(student, gates):
     """keeps tiny factors to float64 precision, also over 500 steps"""
@@ -161,6 +162,7 @@ def test_update_vanished_gradient(student, weight, gradient, rate, steps):
 @given(step=steps_of_any_size(), share=st.sampled_from([0.0, 3.0, 50.0]))
 @example(step=(0.0, 0.1), share=0.0)
 @example(step=(0.7, 0.1), share=1.0)
+@example(step=(0.5, 0.25), share=0.5)  # the weight changes its sign, and keeps its size
 @example(step=(0.7, 1e-40), share=1e14)
 @example(step=(0.7, 0.1), share=1e14)
 @example(step=(0.7, 1e-30), share=50.0)
@@ -200,6 +202,7 @@ def test_update_last_bit(student, weight, sign, rate):
 @check("gradients.global_norm", points=0.75)
 @given(gradients=gradient_lists(1, 1, most_axes=1))
 @example(gradients=[np.array([1.2, -0.7, 2.1])])
+@example(gradients=[np.array([-0.9, 0.0, -1.6])])
 def test_norm_one_vector(student, gradients):
     """gives the Euclidean length of a single vector"""
     assert_agrees(student.global_norm, gradients)

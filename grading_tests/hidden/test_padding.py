@@ -224,6 +224,7 @@ def test_coverage_share(student, case):
 
 @check("padding.coverage", points=0.5)
 @given(case=coverage_inputs(at_cutoff=True))
+@example(case=([0, 3, 1], 0))
 def test_coverage_boundary(student, case):
     """counts every length from 0 to `cutoff` as whole, and no longer one"""
     assert_agrees(student.coverage, *case)

@@ -40,6 +40,12 @@ def without_bias(gate):
     return Gate(gate.W, gate.U, np.zeros_like(gate.b))
 
 
+def with_zeros(case, position, where=...):
+    """The case, with zeros in one argument or in a part of it. Code may take those for padding or a first step."""
+    case[position][where] = 0
+    return case
+
+
 def half_open(gate):
     return Gate(*map(np.zeros_like, gate))
 
