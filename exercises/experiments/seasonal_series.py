@@ -13,7 +13,7 @@ import torch
 from sklearn.ensemble import GradientBoostingRegressor
 from statsmodels.tsa.holtwinters import ExponentialSmoothing
 from statsmodels.tsa.statespace.sarimax import SARIMAX
-from threadpoolctl import threadpool_limits  # comes with scikit-learn
+from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
 from exercises.given import Array

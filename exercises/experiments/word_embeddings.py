@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from exercises.given import Array
 
@@ -71,8 +72,9 @@ def run(
     words = sorted({word for sentence in corpus for word in sentence})
     ids = {word: position for position, word in enumerate(words)}
     trainer = Trainer(word_vectors, [[ids[word] for word in sentence] for sentence in corpus], words, updates, rng)
-    tables = {"skip-gram": trainer.skipgram(), "CBOW": trainer.cbow(), "GloVe": trainer.glove(add_one)}
-    tables["fastText"], rows, pieces = trainer.fasttext()
+    with threadpool_limits(1):  # more threads only spin on matrices this small
+        tables = {"skip-gram": trainer.skipgram(), "CBOW": trainer.cbow(), "GloVe": trainer.glove(add_one)}
+        tables["fastText"], rows, pieces = trainer.fasttext()
     spaces = {name: Space(word_vectors, words, vectors) for name, vectors in tables.items()}
 
     print(f'A synthetic corpus: {sentences:,} sentences of {len(words)} different words, like "{" ".join(corpus[0])}".')

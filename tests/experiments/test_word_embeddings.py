@@ -5,7 +5,6 @@ import pytest
 import torch
 from matplotlib import pyplot
 from numpy.testing import assert_allclose, assert_array_equal
-from threadpoolctl import threadpool_limits
 
 from exercises.experiments import CannotRun, _vector_training, word_embeddings
 from exercises.experiments._small_corpus import EVEN, JOBS, MOSTLY_HE, MOSTLY_SHE, UNSEEN, make_corpus
@@ -13,12 +12,6 @@ from solutions import embeddings, word_vectors
 
 SMALL = {"sentences": 2000, "updates": 600, "add_one": True}
 TINY = {"sentences": 1000, "updates": 2}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    with threadpool_limits(1):  # on a busy machine, more threads spin for several times the work
-        yield
 
 
 @pytest.fixture(scope="module")
