@@ -17,7 +17,7 @@ from autograder.data.limits import Limits
 from autograder.data.status import Status
 from autograder.errors import GraderFault
 from autograder.sandbox import fresh_python, scratch
-from autograder.sandbox.stopwatch import TICK, CallLimit, Stopwatch, cpu_seconds, too_slow
+from autograder.sandbox.stopwatch import TICK, CallLimit, Stopwatch, cpu_seconds, megabytes, too_slow
 
 MAX_TOTAL_BYTES = 16_000_000
 
@@ -48,6 +48,11 @@ class Zygote:
         if "fault" in greeting:
             raise GraderFault(greeting["fault"])
         return greeting
+
+    @cached_property
+    def size_mb(self) -> float:
+        """Asked only after a fork, when the libraries are loaded."""
+        return megabytes(self._process.pid)
 
     def fork(self, allowance: float, uses_files: bool = True) -> "Child":
         """The scratch folder is emptied whenever the last child that `uses_files` ends."""
@@ -99,6 +104,10 @@ class Child:
     @property
     def cpu(self) -> float:
         return cpu_seconds(self._pid)
+
+    @property
+    def grown_mb(self) -> float:
+        return megabytes(self._pid) - self.zygote.size_mb
 
     def next_job(self, allowance: float = math.inf) -> None:
         self._received, self.jobs = 0, self.jobs + 1

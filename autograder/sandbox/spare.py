@@ -20,9 +20,8 @@ class Spare:
         self._child = child
 
     def take(self, zygote: Zygote) -> Child | None:
-        """None if there is none, or if it is so worn that the kernel's limits could end it within the next job."""
         child = self._child
-        if not child or child.zygote is not zygote or child.jobs >= _MOST_JOBS or child.cpu > zygote.limits.seconds:
+        if not child or child.zygote is not zygote or _is_worn(child):
             self.close()
             return None
         self._child = None
@@ -32,3 +31,9 @@ class Spare:
         if self._child:
             self._child.close()
             self._child = None
+
+
+def _is_worn(child: Child) -> bool:
+    """Whether the next job could meet a limit for what earlier ones used. Their modules' arrays stay in memory."""
+    limits = child.zygote.limits
+    return child.jobs >= _MOST_JOBS or child.cpu > limits.seconds or child.grown_mb > limits.memory_mb / 8

@@ -65,6 +65,14 @@ def cpu_seconds(pid: int) -> float:
     return _state(pid)[0]
 
 
+def megabytes(pid: int) -> float:
+    """The size of its address space, which is what the memory limit counts."""
+    try:
+        return int(_fields(Path(f"/proc/{pid}/stat"))[20]) / 2**20
+    except OSError:
+        return 0.0
+
+
 def _state(pid: int) -> tuple[float, int, bool]:
     """The process's CPU time, its number of threads, and whether any of them wants a core or the disk."""
     try:

@@ -93,6 +93,11 @@ def test_plain_code_that_is_too_slow_to_share_a_process_keeps_its_marks(mark):
     assert not lost(mark(files))
 
 
+def test_a_large_table_is_not_counted_again_each_time_its_module_loads(mark):
+    table = "import numpy as np\nTABLE = np.zeros((400_000, 100))\n"  # 305 MB
+    assert to_json(mark(RIGHT | {"parameters.py": RIGHT["parameters.py"] + table})) == to_json(mark(RIGHT))
+
+
 def stamped(parts):
     """So that the result shows which units were not run."""
     for rulings in parts.values():
