@@ -1,5 +1,7 @@
 """The demo's class. It is synthetic: each submission is the reference or the stubs, with a few edits."""
 
+import re
+
 from autograder.judge import ExerciseId
 from autograder.proof import Course, edit_module
 from rnnlab.built_in import BUILT_IN
@@ -26,6 +28,7 @@ _EDITS = {
     "untouched": [],
 }
 _UNITS_DONE = {"half-way": 3, "untouched": 0}
+_COMMENT = re.compile("  # .*")  # what the reference says of a line is not true of its edit
 
 
 def sample_class(units: list[str]) -> dict[str, bytes]:
@@ -38,7 +41,7 @@ def sample_class(units: list[str]) -> dict[str, bytes]:
             name = ExerciseId(exercise)
             edited = edit_module(sources[name.unit], name.function, [(old, new)])
             assert edited, f"the sample edit of {exercise} no longer fits the reference"
-            sources[name.unit] = edited
+            sources[name.unit] = _COMMENT.sub("", edited)
         modules = {f"exercises/{unit}.py": source.encode() for unit, source in sources.items()}
         if student == "perfect":
             files[f"sample-{student}.zip"] = zip_bytes(modules)

@@ -44,14 +44,23 @@ def test_the_line_is_marked_by_more_than_colour_in_every_medium(show):
     assert texts(page, ".listing figcaption") == ["cells.py: look at line 41"]
     assert [text.replace(" ", "") for text in texts(page, ".margin")] == ["30", "⋮", "40", "▶41", "42"]
     assert page.text_content(".at-fault pre") == WRONG_LINE
-    assert texts(page, "mark") == ["c"] and texts(page, ".keyword") == ["def", "return"]
+    assert texts(page, "mark") == ["c"] and texts(page, ".code-keyword") == ["def", "return"]
     seen = []
     for media, scheme in (("screen", "light"), ("screen", "dark"), ("print", "dark")):
         page.emulate_media(media=media, color_scheme=scheme)
         assert style(page, "mark", "borderBottomWidth") == "2px"
-        assert style(page, ".keyword", "color") != style(page, ".listing", "color")
+        assert style(page, ".code-keyword", "color") != style(page, ".listing", "color")
         seen.append(style(page, ".listing", "backgroundColor"))
     assert seen[0] == seen[2] != seen[1]
+
+
+@pytest.mark.parametrize("render", [pages.feedback, report])
+def test_no_part_of_the_code_takes_a_style_of_the_page(show, render):
+    page = show(render(result(wrong())))
+    boxes = page.locator(".code-row pre span").evaluate_all(
+        "all => all.map(each => getComputedStyle(each)).map(each => [each.padding, each.margin, each.backgroundColor])"
+    )
+    assert {tuple(box) for box in boxes} == {("0px", "0px", "rgba(0, 0, 0, 0)")}
 
 
 def test_a_helper_is_shown_with_the_function_of_its_own_file(show):
@@ -90,7 +99,7 @@ def test_the_edit_is_for_the_instructor_alone(show):
     page = show(report(graded))
     assert texts(page, "#mistakes mark") == ["c", EDIT]
     page.click("summary:has-text('The code of ada')")
-    assert texts(page, "#mistakes .defined") == ["lstm_step"]
+    assert texts(page, "#mistakes .code-defined") == ["lstm_step"]
 
 
 def test_a_real_edit_is_written_only_to_the_instructors_files(grade, tmp_path):

@@ -91,6 +91,6 @@ def _row(number: int, row: excerpts.Row, sign: str = "", role: str = "") -> str:
 def _spans(row: tuple[excerpts.Piece, ...]) -> str:
     markup = ""
     for text, kind, at_fault in row:
-        span = f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text)
+        span = f'<span class="code-{kind}">{escape(text)}</span>' if kind else escape(text)
         markup += f"<mark>{span}</mark>" if at_fault else span
     return markup.replace("</mark><mark>", "")
