@@ -54,6 +54,15 @@ def test_a_kit_that_cannot_unpack_its_engine_runs_it_from_the_zip(kit):
     assert "^^^" in text and "as PyTorch's does" in text and "Warning" not in text, text
 
 
+def test_a_kit_whose_unpacked_engine_was_copied_only_in_part_unpacks_the_rest(kit):
+    kit("-k", "sigmoid")
+    [unpacked] = kit.folder.glob("autograder/__pycache__/*/explain")
+    (unpacked / "advice.py").unlink()
+    (unpacked / "wording.py").write_text("")
+    text = kit("-k", "gru_step", files=edited(solved(), *GRU))[1]
+    assert "^^^" in text and "as PyTorch's does" in text, text
+
+
 def test_a_failure_shows_the_input_the_diagnosis_and_the_prints(kit):
     files = edited(edited(solved(CORE), *GRU), "cells.gru_step", first="print('I was here')")
     status, text = kit(files=files)
