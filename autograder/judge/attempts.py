@@ -61,8 +61,12 @@ class Attempter:
         """Those that may run for it. A name in the comments or strings of plain code leads to none."""
         if unit not in self._modules:
             named, imported = reachable([unit], self._job.files), reachable([unit], self._code)
-            given = map(plain_names, self._reference.given(unit).values())
-            needs_no_more = all(names is not None and set(named) & set(names) <= set(imported) for names in given)
+            # A module in a folder is also found by its bare name, and code that is not plain may import by a string.
+            others = {part for name in named if name not in imported for part in name.split(".")}
+            programs = [*(self._programs[name] for name in imported), *self._reference.given(unit).values()]
+            needs_no_more = all(
+                names is not None and others.isdisjoint(map(str.lower, names)) for names in map(plain_names, programs)
+            )
             self._modules[unit] = imported if needs_no_more else named
         return self._modules[unit]
 

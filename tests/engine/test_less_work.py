@@ -98,6 +98,21 @@ def test_a_large_table_is_not_counted_again_each_time_its_module_loads(mark):
     assert to_json(mark(RIGHT | {"parameters.py": RIGHT["parameters.py"] + table})) == to_json(mark(RIGHT))
 
 
+@pytest.mark.parametrize(
+    ("imports", "own"),
+    [
+        ("from lin import same  # it is in tools/", {"tools/lin.py": "same = int"}),
+        (
+            "from utils import fresh; same = fresh('lin').same",
+            {"utils.py": "from importlib import import_module as fresh", "lin.py": "same = int"},
+        ),
+    ],
+)
+def test_plain_code_gets_the_modules_that_it_gets_in_the_kit(mark, imports, own):
+    files = edited(RIGHT, COUNT, first="biases = same(biases)")
+    assert not lost(mark(files | own | {"parameters.py": f"{imports}\n{files['parameters.py']}"}))
+
+
 def stamped(parts):
     """So that the result shows which units were not run."""
     for rulings in parts.values():
