@@ -91,6 +91,11 @@ def undefined(line: Place, unit: str) -> str:
     return f"On {_on(line, unit)}, a name is used that has not been given a value."
 
 
+def lacks(name: str, is_method: bool) -> str:
+    member = "method" if is_method else "attribute"
+    return f"A check looks for the {member} `{name}` of your object, and finds none of that name."
+
+
 def accepts(kind: str) -> str:
     return f"Some invalid input does not raise {kind}."
 

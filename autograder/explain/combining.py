@@ -144,6 +144,15 @@ class Imitating:
         runs = self._bench.run([(splices, call, Detail.REPLY, 10 * FUEL) for call in self._outcomes.calls])
         return {index for index, run in enumerate(runs) if self._is_like(index, run.reply)}
 
+    def has_a_rival(self, path: Sequence[MistakeEdit], calls: set[int]) -> bool:
+        """Whether some other mistake gives the student's replies to these calls too, so that they prove neither."""
+        rivals = [edit for edit in self._catalogue.edits if all(edit.advice != own.advice for own in path)]
+        for index in sorted(calls, reverse=True):  # the last are the largest, and leave the fewest
+            call = self._outcomes.calls[index]
+            runs = self._bench.run([(self.splices([edit]), call, Detail.REPLY, 10 * FUEL) for edit in rivals])
+            rivals = [edit for edit, run in zip(rivals, runs, strict=True) if self._is_like(index, run.reply)]
+        return bool(rivals)
+
 
 def _fit(one: MistakeEdit, other: MistakeEdit) -> bool:
     pairs = itertools.product(one.changes, other.changes)

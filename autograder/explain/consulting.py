@@ -32,7 +32,8 @@ class Consultant:
         if len(shown) < len(mistakes):
             shown += [line for line in in_plain_sight() if line not in shown][: len(mistakes) - len(shown)]
         suspected = [*(line for each in found for line in each.suspected), *shown]
-        return Placement(shown, suspected, all(each.is_certain for each in found))
+        cleared = tuple(line for each in found for line in each.cleared)
+        return Placement(shown, suspected, all(each.is_certain for each in found), cleared)
 
     def _place(self, mistake: MistakeEdit, others: list[MistakeEdit], symptoms: Symptoms) -> Placement:
         cases = (
@@ -50,7 +51,8 @@ class Consultant:
         if path := search.shortened(search.find(MOST_MISTAKES, calls, calls), calls) or search.best:
             explained = goal.explained(path)
             is_whole = explained.issuperset(values) and outcomes.results_among(values) >= MANY
-            is_enough = is_whole or explained.issuperset(outcomes.wrong) or outcomes.is_telling(explained)
-            if is_enough and explained.issuperset(outcomes.right):
+            is_all = is_whole or explained.issuperset(outcomes.wrong)
+            is_enough = (is_all or outcomes.is_telling(explained)) and explained.issuperset(outcomes.right)
+            if is_enough and (is_all or not goal.has_a_rival(path, explained.intersection(values))):
                 return path, symptoms.without(explained)
         return (), symptoms

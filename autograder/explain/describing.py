@@ -1,5 +1,7 @@
 """Says when and how the calls go wrong, where their cause is not known."""
 
+import re
+
 from autograder.checks.marking import changed_names
 from autograder.data import replies
 from autograder.data.attempts import Attempt, Place
@@ -18,6 +20,8 @@ def sentences(symptoms: Symptoms) -> list[str]:
     for (kind, line), group in symptoms.raising.items():
         if line and kind in ("NameError", "UnboundLocalError") and _began_at(symptoms, line, group[0]):
             found.append(advice.undefined(line, symptoms.unit))
+        elif not line and (missing := _missing_members(symptoms, group)):
+            found += missing
         elif kind.isidentifier() and (split := outcomes.split(group, valid)):
             found.append(advice.raises(kind, line, symptoms.unit, split, _is_all(symptoms, group)))
         elif kind.isidentifier() and line:
@@ -71,6 +75,14 @@ def _about_values(symptoms: Symptoms, returned: list[int], valid: int) -> list[s
         clause = differences.describe([(reply[0], model[0]) for reply, model in pairs], tolerance)
         found += [advice.where_it_is_wrong(clause)] if clause else []
     return found
+
+
+def _missing_members(symptoms: Symptoms, group: list[int]) -> list[str]:
+    """With no frame of the student's, it is the check or its adapter that asked."""
+    exercise, raised = symptoms.outcomes.exercise, (replies.decode(symptoms.outcomes.lines[index]) for index in group)
+    messages = [reply.message for reply in raised if isinstance(reply, Raised) and not reply.frames]
+    names = re.findall(rf"(?m)^'{exercise.function}' object has no attribute '(\w{{1,40}})'", "\n".join(messages))
+    return [advice.lacks(name, f"{exercise.function}.{name}" in exercise.parameters) for name in sorted(set(names))[:3]]
 
 
 def _is_all(symptoms: Symptoms, group: list[int]) -> bool:

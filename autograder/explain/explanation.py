@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from autograder.data import replies
 from autograder.data.attempts import Place
 from autograder.data.bank import StoredMistake
-from autograder.data.edits import Edit
+from autograder.data.edits import Edit, sources_of
 from autograder.data.holds import Ground
 from autograder.data.replies import Returned
 from autograder.data.status import Status
@@ -90,11 +90,11 @@ class Explainer:
             found.edits, found.is_foreseen = (), False
 
     def _foreseen(self, known: StoredMistake) -> Explanation:
-        effort, suspected, is_certain = self._effort, list[Place](), False
+        effort, suspected, is_certain, cleared = self._effort, list[Place](), False, tuple[Place, ...]()
         if self._consultant and known.code:
             mistake = self._consultant.catalogue.edit_of(known)
             in_plain_sight = functools.partial(pointing.lines, self._symptoms)
-            shown, suspected, is_certain = self._consultant.lines([mistake], self._symptoms, in_plain_sight)
+            shown, suspected, is_certain, cleared = self._consultant.lines([mistake], self._symptoms, in_plain_sight)
         else:
             shown = pointing.lines(self._symptoms)  # now, since the search may use up the bench
         if self._mending.shared:  # other exercises' marks may depend on an edit
@@ -105,7 +105,8 @@ class Explainer:
                 calls = effort.on_a_settled_mistake
             edits = self._search(suspected).find(1, calls, calls)
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        return Explanation([known.advice], (_lines_of(edits) or shown)[:1], edits, share, is_foreseen=True)
+        lines = [line for line in _lines_of(edits) if line not in cleared] or shown
+        return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)
 
     def _has_its_share(self, known: StoredMistake) -> bool:
         """No edit could raise it."""
@@ -120,7 +121,7 @@ class Explainer:
         if slip and slip.is_near:
             lines = pointing.lines(self._symptoms)
             edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit)
-            lines = _lines_of(edits) or lines
+            lines = self._bearing_on(lines, _lines_of(edits)) or lines
             is_unmended = self._outcomes.wrong and not edits
             change = describing.about_change(self._symptoms, self._outcomes.attempt) if is_unmended else []
             share = _share_with(self._near_miss, 1 + len(change))
@@ -139,6 +140,12 @@ class Explainer:
         if search.best and self._work.is_an_attempt and (found := self._partly_mended(search.best)):
             return found
         return self._unmended(slip)
+
+    def _bearing_on(self, seen: list[Place], edited: list[Place]) -> list[Place]:
+        """An edit may keep an argument from changing by chance, far from the line that changes it."""
+        if self._outcomes.wrong or self._symptoms.changing is None or not seen:
+            return edited
+        return [line for line in edited if line in (seen[0], *sources_of(self._code.definitions, seen[0]))]
 
     def _unmended(self, slip: Slip | None) -> Explanation:
         sentences = [slip.advice] if slip else describing.sentences(self._symptoms)
@@ -176,7 +183,7 @@ class Explainer:
 
     def _of_known(self, path: "Sequence[MistakeEdit]", rest: Symptoms) -> Explanation:
         assert self._consultant
-        (lines, suspected, _), effort = self._consultant.lines(path, self._symptoms), self._effort
+        (lines, suspected, *_), effort = self._consultant.lines(path, self._symptoms), self._effort
         count = len(path) + bool(rest.wrong)
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed

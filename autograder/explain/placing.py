@@ -12,6 +12,7 @@ from autograder.data.edits import Definition, sources_of
 from autograder.data.traces import Event, Stretch
 from autograder.explain.combining import Catalogue, MistakeEdit
 from autograder.explain.resemblance import resemblances
+from autograder.runner.tracing import holder_of
 
 Identity = Callable[[Event], Hashable]  # what makes two values the same; false for a value that tells nothing
 
@@ -31,6 +32,7 @@ class Placement(NamedTuple):
     shown: list[Place]
     suspected: list[Place]
     is_certain: bool = False  # the line turns right values into the mistake's
+    cleared: tuple[Place, ...] = ()  # these are right, even if an edit of one mends the code
 
 
 def place(
@@ -50,12 +52,68 @@ def place(
     changed = catalogue.stretches_changed(mistaken, right)
     by_value = ((_first_mistaken_value(mistake, changed, traces), traces) for traces in cases)
     for count, (line, traces) in enumerate(by_value):
+        if not line and (mixed := _mixed_up(changed, traces)):
+            return _place_mix_up(mixed, definitions, traces, alike)
+        if line and (calls := _calls_at_fault(line, traces)):
+            return Placement([call for call in calls if call in alike], [*calls, line])
         if line:
             is_certain = all(_is_right(source, traces) for source in sources_of(definitions, line))
-            if is_certain or line in alike or (not count and [each for each, _ in by_value] == [line] * (CASES - 1)):
+            if is_certain or line in alike:
                 return Placement([line], [line], is_certain)
+            if not count and [each for each, _ in by_value] == [line] * (CASES - 1):
+                return Placement([line] * _is_the_origin(line, changed, traces), [line])
             return Placement(by_wording, [line, *alike])
     return Placement(by_wording, alike)
+
+
+def _mixed_up(changed: list[Stretch], traces: Traces) -> set[str]:
+    """The right values that the changed code puts into a variable which is meant for another."""
+    lines, right = {stretch.start[0] for stretch in changed}, _named(traces.right)
+    misnamed = _named(event for event in traces.mistaken if event.line in lines) - right
+    return {value for _, value in misnamed} & {value for _, value in right}
+
+
+def _place_mix_up(mixed: set[str], definitions: Sequence[Definition], traces: Traces, alike: list[Place]) -> Placement:
+    """Two values may be swapped where they are made, or where they are used. Only their names can tell which."""
+    right, wrong = _named(traces.right), _mistaken_values(traces)
+    left = [event for event in traces.own if event.is_left_in_a_variable]
+    if line := next((event.place for event in left if event.signature in wrong), None):
+        sources = [source for source in sources_of(definitions, line) if source < line]
+        read = _named(event for event in left if event.place in sources and event.signature in mixed)
+        if read and read <= right:
+            return Placement([line], [line], cleared=tuple(sources))
+    return Placement([], alike)
+
+
+def _calls_at_fault(line: Place, traces: Traces) -> list[Place]:
+    """Those for which a helper's line gives the mistake's values, if for another call it does not."""
+    wrong = _mistaken_values(traces)
+    left = [event for event in traces.own if event.is_left_in_a_variable and event.place == line]
+    left = [event for event in left if holder_of(event)[1] != line[1]]  # as by a lambda within the line
+    at_fault = {holder_of(event)[1] for event in left if event.signature in wrong}
+    serves_others = any(holder_of(event)[1] not in at_fault for event in left)
+    return [(line[0], caller) for caller in sorted(at_fault) if serves_others]
+
+
+def _is_the_origin(line: Place, changed: list[Stretch], traces: Traces) -> bool:
+    """Not if, up to it, there is a mistaken value that the changed code only leads to or lets through."""
+    wrong = _mistaken_values(traces)
+    makers = {event.signature: event.stretch for event in reversed(traces.mistaken) if event.signature in wrong}
+    for event in traces.own:
+        if made := makers.get(event.signature):
+            if not any(each.start <= made.end and made.start <= each.end for each in changed):
+                return False
+            if event.place == line:
+                break
+    return True
+
+
+def _mistaken_values(traces: Traces) -> set[str]:
+    return {event.signature for event in traces.mistaken} - {event.signature for event in traces.right} - {""}
+
+
+def _named(events: Iterable[Event]) -> set[tuple[str, str]]:
+    return {(name, event.signature) for event in events if (name := holder_of(event)[0])}
 
 
 def _first_mistaken_value(mistake: MistakeEdit, changed: list[Stretch], traces: Traces) -> Place | None:

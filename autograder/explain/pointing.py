@@ -18,7 +18,7 @@ _NARROW = ("float32", "float16")
 
 def lines(symptoms: Symptoms) -> list[Place]:
     found = [line and _guards(symptoms).get(line, line) for _, line in list(symptoms.raising)[:1]]
-    found += [line_of_change(symptoms), line_of_loop(symptoms), _line_of_guard(symptoms)]
+    found += [line_of_change(symptoms), line_of_loop(symptoms), _line_of_other_exception(symptoms)]
     if symptoms.wrong_values and not symptoms.explained:
         found.append(_line_of_bad_value(symptoms) or _line_of_failures_alone(symptoms))
     return list(filter(None, found)) or _only_line(symptoms)
@@ -38,26 +38,19 @@ def line_of_loop(symptoms: Symptoms) -> Place | None:
     return _first(symptoms, symptoms.outcomes.failing[-1], lambda event: event.key == LOOPS_FOREVER)
 
 
-def _line_of_guard(symptoms: Symptoms) -> Place | None:
-    """For invalid input that is not refused as it should be: a `raise` of another kind, or its only guard."""
-    if not (invalid := symptoms.invalid):
-        return None
-    if isinstance(reply := replies.decode(symptoms.outcomes.lines[invalid[0]]), Raised):
-        return symptoms.line_of(reply)
-    if len(_guards(symptoms)) != 1 or not (split := symptoms.outcomes.split(invalid, symptoms.outcomes.right)):
-        return None
-    [guard] = _guards(symptoms).values()
-    text = next(dict(each.shown)[guard[1]] for each in symptoms.definitions if each.holds(*guard))
-    return guard if set(re.findall(r"`(\w+)", split.condition)) & set(re.findall(r"\w+", text)) else None
+def _line_of_other_exception(symptoms: Symptoms) -> Place | None:
+    """For invalid input. If that gets a result, any guard may be right and another missing, so none is blamed."""
+    replied = [replies.decode(symptoms.outcomes.lines[index]) for index in symptoms.invalid[:1]]
+    return next((symptoms.line_of(reply) for reply in replied if isinstance(reply, Raised)), None)
 
 
 def _guards(symptoms: Symptoms) -> dict[Place, Place]:
-    """The `if` above each `raise`."""
+    """The `if` of each `raise` that is indented right under one."""
     return {
         (each.module, lower): (each.module, upper)
         for each in symptoms.definitions
         for (upper, above), (lower, below) in itertools.pairwise(each.shown)
-        if above.lstrip().startswith(("if ", "elif ")) and below.lstrip().startswith("raise ")
+        if (guard := re.match(r"(\s*)(el)?if\b", above)) and re.match(rf"{guard[1]}\s+raise\b", below)
     }
 
 

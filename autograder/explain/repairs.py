@@ -64,7 +64,7 @@ class Mending:
         definitions = list(self._code.definitions)
         runs = traced(self._bench, definitions, self.splices(path), case)
         events, values = [event for run in runs for event in run.events], self.values(case)
-        kinds = {event.key: event.kind for event in reversed(events) if event.kind}
+        kinds = {event.key: event.kind for event in reversed(events) if event.key and event.kind}
         wrong = {event.key for event in events if event.signature not in values}
         facts = Facts(
             kinds,

@@ -94,6 +94,12 @@ def kind_of(value: Any) -> str:
     return "function" if callable(value) else type(value).__name__[:30]
 
 
+def holder_of(event: Event) -> tuple[str, int]:
+    """Of a value that a line leaves: its variable, if any, and the line that called the function, or 0."""
+    found = re.fullmatch(r"in (\w*) from ([0-9]{1,8})", event.kind)
+    return (found[1], int(found[2])) if found else ("", 0)
+
+
 @functools.lru_cache(maxsize=100)  # NumPy is slow to spell one out
 def _name_of(dtype: Any) -> str:
     return str(dtype).removeprefix("torch.")
@@ -191,9 +197,11 @@ class Tracer:
         touched = _FIRST_NAME.match(text)[1]  # type: ignore[index]
         new = {name: value for name, value in frame.f_locals.items() if held.get(name) is not value or name == touched}
         held.update(new)
-        for value in (*new.values(), result) if line else ():
+        back = frame.f_back if self._fine else None
+        caller = back.f_lineno if back and back.f_code.co_filename in self._modules else 0
+        for name, value in (*new.items(), ("", result)) if line else ():
             if mark := value is not None and signature(value):
-                self.events.append(Event(module, line, "", mark))
+                self.events.append(Event(module, line, "", mark, f"in {name} from {caller}" if back else ""))
 
     def _note_more(self, frame: FrameType, module: str, previous: int, event: str) -> None:
         if (key := line_key(module, frame.f_lineno)) not in self._keys:

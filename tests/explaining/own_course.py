@@ -1,4 +1,4 @@
-"""What is added to the toy course: stated shares, exercises with few calls, a line that is handed out, and a class."""
+"""What is added to the toy course: stated shares, exercises with few calls, a line that is handed out, and classes."""
 
 from tests.command.toy_course import HIDDEN, MISTAKES, SOLUTION, STUB
 
@@ -15,6 +15,24 @@ class Stopper:
         else:
             self.bad += 1
         return self.bad
+"""
+CLOCK = """
+class Clock:
+    def __init__(self):
+        self.t = 0
+
+    def tick(self):
+        self.t += 1
+"""
+_CLOCK = """
+class Clock:
+    "`t` counts the ticks."
+
+    def __init__(self):
+        raise NotImplementedError
+
+    def tick(self):
+        raise NotImplementedError
 """
 _DROPOUT = 'def dropout(x, p, rng):\n    """Zero a share p, and scale the rest."""\n'
 _STOPPER = """
@@ -57,11 +75,18 @@ def test_counts(student):
     "counts from the best loss"
     stopper = student.Stopper()
     assert [stopper.update(loss) for loss in (3, 4, 5, 2, 6)] == [0, 1, 2, 0, 1]
+
+@check("toy.Clock", points=1)
+def test_ticks(student):
+    "counts its ticks"
+    clock = student.Clock()
+    clock.tick()
+    assert clock.t == 1
 """
 ADDED = {
-    STUB: "".join(f"{each}    raise NotImplementedError\n" for each in (TRIPLE, PRODUCT, _DROPOUT)) + _STOPPER,
+    STUB: "".join(f"{each}    raise NotImplementedError\n" for each in (TRIPLE, PRODUCT, _DROPOUT)) + _STOPPER + _CLOCK,
     SOLUTION: f"{TRIPLE}    return 3 * n\n{PRODUCT}    return (middle - 1.5) * n\n"
-    f"{_DROPOUT}    return x * (rng.random(x.shape) >= p) / (1 - p)\n{STOPPER}",
+    f"{_DROPOUT}    return x * (rng.random(x.shape) >= p) / (1 - p)\n{STOPPER}{CLOCK}",
     HIDDEN: _CHECKS,
     MISTAKES: 'mistake("toy.halve", "It doubles.", ("n / 2", "n * 2"), share=0.1)\n'
     'mistake("toy.halve", "It rounds.", ("n / 2", "n // 2"), share=0.8)\n'

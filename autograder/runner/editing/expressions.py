@@ -259,6 +259,9 @@ def _calls(source: Source, node: ast.Call) -> Options:
             end = source.span(arguments[1])[0] if not index and arguments[1:] else source.span(argument)[1]
             kind = _kind_of_option(source.of(argument))
             yield Option((start, end), "", kind, 1.4, source.span(argument))
+    if receiver and name == "reshape" and len(source.kind(receiver)) == len(source.kind(node)) > 4:  # 3 axes or more
+        option = source.replace(node, f"{source.operand(receiver)}.swapaxes(0, 1)", Kind.FUNCTION, 1.2)
+        yield option._replace(at=source.span(node.func))
     if receiver and node.args and name in ("append", "insert"):
         other = "append(" if name == "insert" else "insert(0, "
         yield source.replace(node, f"{source.of(receiver)}.{other}{source.of(node.args[-1])})", Kind.DIRECTION, 1.3)
