@@ -8,6 +8,8 @@ A plain RNN with the weights Gate(W, U, b), of shapes (D, H), (H, H) and (H,), t
 
     h_t = tanh(x_t W + h_(t-1) U + b)
 
+Inside that tanh, a value may be as large as 1000 in size, where e^value overflows.
+
 Write each function with NumPy alone, np.linalg included. None needs another, and none may change its arguments.
 """
 

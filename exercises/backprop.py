@@ -2,6 +2,7 @@
 
 B is the batch size, T the number of steps, D the input size, H the hidden size and V the number of classes. Any of
 them can be 1. Floats are float64. In the formulas, "x W" is a matrix product and "*" multiplies entry by entry.
+Inside a sigmoid or a tanh, a value may be as large as 1000 in size, where e^value overflows.
 
 "dx" is short for the gradient of the loss with respect to x, and has the shape of x. A backward function is given the
 gradient for a step's results, and the step's own arguments, from which it works out the forward values again. It

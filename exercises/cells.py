@@ -5,6 +5,7 @@ Arrays hold float64 and the batch comes first. Vectors are rows, so what many te
 formulas, "x W" is a matrix product and "*" multiplies entry by entry.
 
 A Gate (see given.py) holds the weights of one affine map: W is (D, H), U is (H, H) and b is (H,).
+Inside a sigmoid or a tanh, a value may be as large as 1000 in size, where e^value overflows.
 
 Write each function with NumPy alone, and call the ones you have already written. No function may change its arguments.
 """

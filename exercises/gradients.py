@@ -14,7 +14,7 @@ def gradient_factor(w: float, steps: int) -> float:
 
     Each step multiplies the gradient by w, so the factor is w to the power steps. w is a float, and may be negative,
     zero or above 1. steps is 0 or more; for 0 steps the factor is 1. Only finite results are graded. A result below
-    1e-300 is graded only where w is a power of 1/2.
+    1e-300 in size is graded only where w is a power of 1/2.
 
     Work in float64 and do not round: a tiny result is compared by its relative error, so 0 does not pass for it. With
     w = 0.5, 500 steps give 3.05e-151, which is not zero. 1074 steps give 5e-324, the smallest positive float64, and

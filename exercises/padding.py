@@ -40,7 +40,7 @@ def decode(ids: list[int] | Array, vocabulary: dict[str, int]) -> list[str]:
     """Return the list of words that the ids stand for.
 
     ids: a list or a 1-D integer array, possibly empty. Each id is reserved or in the vocabulary.
-    vocabulary: word to id, with ids from 4 up. Its entries may be in any order.
+    vocabulary: word to id, with ids from 4 up, perhaps with gaps. Its entries may be in any order.
 
     PAD is dropped wherever it stands. The ids 1, 2 and 3 read "<START>", "<UNK>" and "<UNUSED>".
 

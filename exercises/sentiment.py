@@ -97,7 +97,7 @@ def majority_baseline(train_labels: Array, test_labels: Array) -> float:
     train_labels, test_labels: 1-D integer arrays of zeros and ones, not empty, of any two lengths. Either may hold
     only one of the labels. If both labels are equally common in training, the answer is always 1.
 
-    This accuracy can be had without reading a word, so a model's counts only as far as it is higher.
+    This accuracy can be had without reading a word, so a model is of use only as far as it does better.
 
     Example: majority_baseline(np.array([0, 0, 1]), np.array([1, 0, 1, 1])) is 0.25.
     """

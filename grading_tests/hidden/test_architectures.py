@@ -1,10 +1,12 @@
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
 from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.architectures import (
     bidirectional_inputs,
+    extreme_bidirectional,
+    extreme_layer,
     jacobian_inputs,
     long_jacobian_inputs,
     long_scan_inputs,
@@ -13,7 +15,9 @@ from grading_tests.strategies.architectures import (
     square_matrices,
     stack_inputs,
     truncation_inputs,
+    wide_open_min_gru,
 )
+from grading_tests.strategies.backprop import extreme_steps
 
 unit("architectures", order=14, one_result=True)
 
@@ -66,16 +70,18 @@ def test_bidirectional_padding_after(student, case):
 
 @check("architectures.bidirectional_layer", points=1)
 @given(case=bidirectional_inputs(padding="anywhere") | bidirectional_inputs(padding="anywhere", ones=True))
+@example(case=extreme_bidirectional())
 def test_bidirectional_padding_anywhere(student, case):
-    """holds both states over padding, wherever it is, also for sizes of 1"""
+    """holds both states over padding and nowhere else, also for sizes of 1 and large values"""
     assert_agrees(student.bidirectional_layer, *case)
 
 
 @check("architectures.stacked_layers", points=0.5)
 @fewer_cases
 @given(case=stack_inputs(layers=[1]))
+@example(case=extreme_layer())
 def test_stacked_one_layer(student, case):
-    """runs a single layer from zeros"""
+    """runs a single layer from zeros, also on large values"""
     assert_agrees(student.stacked_layers, *case)
 
 
@@ -141,8 +147,9 @@ def test_truncated_recurrent_weights(student, case):
 
 @check("architectures.truncated_bptt", points=1)
 @given(case=truncation_inputs(cuts=[(1, 2), (3, 2), (3, 5), (4, 3), (5, 2), (5, 3)], ones=True))
+@example(case=(*extreme_steps(), 3))
 def test_truncated_short_chunk(student, case):
-    """cuts from the front when k does not divide T, also for sizes of 1"""
+    """cuts from the front when k does not divide T, also for sizes of 1 and large values"""
     assert_agrees(student.truncated_bptt, *case)
 
 
@@ -157,8 +164,9 @@ def test_radius_symmetric(student, U):
 @check("architectures.spectral_radius", points=0.5)
 @fewer_cases
 @given(U=square_matrices("negative") | square_matrices("single"))
+@example(U=np.zeros((2, 2)))
 def test_radius_negative(student, U):
-    """takes the size of a negative eigenvalue, also for H = 1"""
+    """takes the size of a negative eigenvalue or of zero, also for H = 1"""
     assert_agrees(student.spectral_radius, U)
 
 
@@ -275,8 +283,9 @@ def test_min_gru_steps(student, case):
 
 @check("architectures.min_gru", points=1)
 @given(case=min_gru_inputs(start=True) | min_gru_inputs(start=True, ones=True))
+@example(case=wide_open_min_gru())
 def test_min_gru_start(student, case):
-    """starts from h0, also for sizes of 1"""
+    """starts from h0, also for sizes of 1 and a gate that is wide open"""
     assert_agrees(student.min_gru_with, *case)
 
 

@@ -2,7 +2,10 @@ from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
 from grading_tests.strategies.backprop import (
+    HOPELESS_STEPS,
     NO_REAL_STEP,
+    extreme_step,
+    extreme_steps,
     loss_inputs,
     lstm_backward_inputs,
     step_inputs,
@@ -33,8 +36,9 @@ def test_rnn_step_matrices(student, case):
 
 @check("backprop.rnn_step_backward", points=1)
 @given(case=step_inputs(gates=1, ones=True))
+@example(case=extreme_step("rnn"))
 def test_rnn_step_bias(student, case):
-    """gives the gradient for b, summed over the batch, also for sizes of 1"""
+    """gives the gradient for b, summed over the batch, also for sizes of 1 and large values"""
     actual, expected = with_reference(student.rnn_step_backward, *case)
     assert_close(actual[4], expected[4])
 
@@ -65,8 +69,9 @@ def test_through_time_weights(student, case):
 
 @check("backprop.rnn_backward", points=1)
 @given(case=through_time_inputs(ones=True))
+@example(case=extreme_steps())
 def test_through_time_sizes_of_one(student, case):
-    """gives all five gradients, also for one step and other sizes of 1"""
+    """gives all five gradients, also for one step, other sizes of 1 and large values"""
     assert_agrees(student.rnn_backward, *case)
 
 
@@ -88,8 +93,9 @@ def test_lstm_output_gate(student, case):
 
 @check("backprop.lstm_step_backward", points=2)
 @given(case=lstm_backward_inputs() | lstm_backward_inputs(ones=True))
+@example(case=extreme_step("lstm"))
 def test_lstm_other_gates(student, case):
-    """gives the gradients for the weights of the input gate, forget gate and candidate, also for sizes of 1"""
+    """gives the gradients for the input gate, forget gate and candidate, also for sizes of 1 and large values"""
     actual, expected = with_reference(student.lstm_step_backward, *case)
     assert_close(actual[3][:3], expected[3][:3])
 
@@ -113,8 +119,9 @@ def test_gru_update_gate(student, case):
 
 @check("backprop.gru_step_backward", points=2)
 @given(case=step_inputs(gates=3) | step_inputs(gates=3, ones=True))
+@example(case=extreme_step("gru"))
 def test_gru_reset_and_candidate(student, case):
-    """gives the gradients for the weights of the reset gate and the candidate, also for sizes of 1"""
+    """gives the gradients for the reset gate and the candidate, also for sizes of 1 and large values"""
     actual, expected = with_reference(student.gru_step_backward, *case)
     assert_close(actual[2][1:], expected[2][1:])
 
@@ -161,6 +168,7 @@ def test_loss_mask(student, case):
 @check("backprop.sequence_loss", points=1)
 @example(case=NO_REAL_STEP)
 @given(case=loss_inputs(padding="none", huge=True) | loss_inputs(padding="after", ones=True))
+@example(case=HOPELESS_STEPS)
 def test_loss_extremes(student, case):
     """is right for huge logits, for sizes of 1 and when no step is real"""
     assert_agrees(student.sequence_loss, *case)

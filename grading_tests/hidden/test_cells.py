@@ -3,11 +3,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
+from exercises.given import Gate
 from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.cells import (
     alternately_open,
     arrays,
     far_from_zero,
+    far_out,
+    full_cell_inputs,
     given_cases,
     gru_inputs,
     half_open,
@@ -27,6 +30,8 @@ from grading_tests.strategies.cells import (
 unit("cells", order=1, core=True, one_result=True)
 exercise("cells.readout", early=True)
 exercise("cells.stack_weights", early=True)
+
+ONE_UNIT = Gate(np.array([[0.8]]), np.array([[0.5]]), np.array([0.1]))
 
 
 @check("cells.sigmoid", points=0.75)
@@ -96,8 +101,9 @@ def test_rnn_step_state(student, case):
 
 @check("cells.rnn_step", points=0.75)
 @given_cases(rnn_inputs, axes=3)
+@example(case=far_out(rnn_inputs(np.random.default_rng(1), 2, 2, 3)))
 def test_rnn_step_bias(student, case):
-    """adds the bias inside the tanh"""
+    """adds the bias inside the tanh, even a large one"""
     x, h, gate = case
     assert_agrees(student.rnn_step, x, np.zeros_like(h), gate)
 
@@ -137,8 +143,9 @@ def test_rnn_forward_first_state(student, case):
 
 @check("cells.rnn_forward", points=0.5)
 @given_cases(sequence_inputs, axes=4, ones=True)
+@example(case=far_out(sequence_inputs(np.random.default_rng(1), 1, 2, 2, 3)))
 def test_rnn_forward_sizes_of_one(student, case):
-    """keeps all three axes when a size is 1"""
+    """keeps all three axes when a size is 1, and does not overflow"""
     xs, gate, _ = case
     assert_agrees(student.rnn_forward, xs, gate)
 
@@ -146,6 +153,8 @@ def test_rnn_forward_sizes_of_one(student, case):
 @check("cells.rnn_forward", points=0.5)
 @fewer_cases
 @given_cases(sequence_inputs, axes=4, ones=True)
+# h0 holds a zero and adds up to zero, and the state stands still for a step.
+@example(case=(np.tile([[0.3], [30.0], [30.0], [0.4]], (3, 1, 1)), ONE_UNIT, np.array([[0.5], [0.0], [-0.5]])))
 def test_rnn_forward_first_state_of_size_one(student, case):
     """starts from h0 also when a size is 1"""
     assert_agrees(student.rnn_forward, *case)
@@ -234,6 +243,7 @@ def test_lstm_cell_state(student, case):
 @check("cells.lstm_step", points=2)
 @given_cases(lstm_inputs, axes=3, ones=True)
 @example(case=with_zeros(lstm_inputs(np.random.default_rng(2), 2, 2, 3), 1))
+@example(case=far_out(full_cell_inputs(np.random.default_rng(3), 2, 2, 3)))
 def test_lstm_whole(student, case):
     """returns both new states for any weights, also when a size is 1"""
     assert_agrees(student.lstm_step, *case)
@@ -251,7 +261,7 @@ def test_lstm_bias_contents(student, hidden_size):
 @check("cells.lstm_bias", points=1.5)
 @given(hidden_size=st.integers(1, 20))
 @example(hidden_size=1)
-@example(hidden_size=64)
+@example(hidden_size=300)
 def test_lstm_bias_order(student, hidden_size):
     """has its ones in the forget gate's block"""
     assert_agrees(student.lstm_bias, hidden_size)
@@ -283,6 +293,7 @@ def test_gru_candidate(student, case):
 
 @check("cells.gru_step", points=2)
 @given_cases(gru_inputs, axes=3, ones=True)
+@example(case=far_out(gru_inputs(np.random.default_rng(1), 2, 2, 3)))
 def test_gru_whole(student, case):
     """returns the new state for any weights, also when a size is 1"""
     assert_agrees(student.gru_step, *case)

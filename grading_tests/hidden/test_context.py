@@ -10,7 +10,9 @@ from grading_tests.strategies.context import (
     loud_padding,
     masking_inputs,
     one_row,
+    quiet_keys,
     sentences,
+    unseen_replacements,
 )
 
 unit("context", order=10, one_result=True)
@@ -47,8 +49,9 @@ def test_mask_tokens_labels(student, case):
 
 @check("context.mask_tokens", points=1)
 @given(case=masking_inputs(MASKING, padding="anywhere") | masking_inputs(MASKING, padding="anywhere", ones=True))
+@example(case=unseen_replacements())
 def test_mask_tokens_real_only(student, case):
-    """chooses among the real tokens alone, also for sizes of 1"""
+    """chooses among the real tokens alone, whatever the ids, also for sizes of 1"""
     assert_agrees(student.mask_tokens, *case)
 
 
@@ -78,6 +81,7 @@ def test_attention_mask(student, case):
 @check("context.attention", points=1)
 @given(case=attention_inputs(huge=True) | attention_inputs(padding="after", ones=True))
 @example(case=loud_padding())
+@example(case=quiet_keys())
 def test_attention_extremes(student, case):
     """is right for huge scores, and for sizes of 1"""
     assert_agrees(student.attention, *case)
@@ -109,6 +113,7 @@ def test_occurrence_of_first_word(student, case):
 
 @check("context.occurrence_vector", points=0.5)
 @given(case=sentences(pieces=[1], missing=True))
+@example(case=(np.array([[0.3], [1.2], [-0.7]]), [None, 2, 3], 3, 1))  # the sentence was cut at its front
 def test_occurrence_of_missing_word(student, case):
     """raises ValueError for a word without tokens, and only for that"""
     states, word_ids, present, missing = case

@@ -1,15 +1,18 @@
+import numpy as np
 from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, assert_integer_array, check, exercise, unit, with_reference
 from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.decoding import (
     exact_top_p_inputs,
+    hopeless_step,
     long_batch,
     scored_batches,
     searches,
     sequences,
     top_k_inputs,
     top_p_inputs,
+    unlikely_search,
 )
 
 unit("decoding", order=15, one_result=True)
@@ -18,6 +21,8 @@ unit("decoding", order=15, one_result=True)
 exercise("decoding.masked_perplexity", absolute=0, relative=1e-5)
 exercise("decoding.top_k_filter", absolute=1e-6, relative=0)
 exercise("decoding.top_p_filter", absolute=1e-6, relative=0)
+
+TIED_ROWS = np.array([[0.25, 0.25, 0.25, 0.25], [0.2, 0.2, 0.4, 0.2]])
 
 
 @check("decoding.teacher_forcing", points=0.75)
@@ -58,6 +63,7 @@ def test_forcing_padding(student, case):
 @check("decoding.teacher_forcing", points=0.5)
 @example(case=([[]], 9))
 @given(case=sequences(lengths=[0, 1, 2, 3], ragged=True, lowest=0))
+@example(case=([[70_000, 5], [6]], 0))
 def test_forcing_odd_sequences(student, case):
     """takes empty sequences, and ids that equal PAD, START or `end`"""
     assert_agrees(student.teacher_forcing, *case)
@@ -89,8 +95,9 @@ def test_perplexity_mask(student, case):
 
 @check("decoding.masked_perplexity", points=0.5)
 @given(case=scored_batches(padding="anywhere", wild=True) | scored_batches(padding="anywhere", wild=True, ones=True))
+@example(case=(np.array([[[0.3, -0.4], [1e20, -1e20]]]), np.array([[0, 1]]), np.array([[True, False]])))
 def test_perplexity_any_padding(student, case):
-    """ignores padding anywhere, whatever its targets are, also for sizes of 1"""
+    """ignores padding anywhere, whatever it holds, also for sizes of 1"""
     assert_agrees(student.masked_perplexity, *case)
 
 
@@ -98,6 +105,7 @@ def test_perplexity_any_padding(student, case):
 @fewer_cases
 @example(case=long_batch())
 @given(case=scored_batches(huge=True))
+@example(case=hopeless_step())
 def test_perplexity_extremes(student, case):
     """is right for huge logits, and for a long sequence"""
     assert_agrees(student.masked_perplexity, *case)
@@ -129,6 +137,7 @@ def test_top_k_rows(student, case):
 
 @check("decoding.top_k_filter", points=0.5)
 @given(case=top_k_inputs(tied=True))
+@example(case=(TIED_ROWS, 2))
 def test_top_k_ties(student, case):
     """prefers the lower id among equals"""
     assert_agrees(student.top_k_filter, *case)
@@ -184,6 +193,7 @@ def test_top_p_boundary(student, case):
 
 @check("decoding.top_p_filter", points=0.5)
 @given(case=top_p_inputs(tied=True))
+@example(case=(TIED_ROWS, 0.45))
 def test_top_p_ties(student, case):
     """prefers the lower id among equals"""
     assert_agrees(student.top_p_filter, *case)
@@ -223,6 +233,7 @@ def test_beam_finished(student, case):
 @check("decoding.beam_search", points=0.5)
 @fewer_cases
 @given(case=searches(widths=[4, 5, 9], limits=[1, 2], ending=True, sizes=[1, 2, 3]))
+@example(case=unlikely_search())
 def test_beam_wide(student, case):
-    """keeps all candidates when there are fewer than `width`"""
+    """keeps all candidates when there are fewer than `width`, however unlikely"""
     assert_agrees(student.beam_search_with, *case)

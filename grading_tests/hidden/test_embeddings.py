@@ -1,9 +1,12 @@
+import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from autograder.api import assert_agrees, assert_close, assert_raises, check, exercise, unit, with_reference
 from grading_tests.strategies import fewer_cases
 from grading_tests.strategies.embeddings import (
+    CLOSE_ROWS,
+    SPECIAL_PAIRS,
     analogy_inputs,
     backward_inputs,
     excluding_inputs,
@@ -38,6 +41,7 @@ def test_one_hot_sequence(student, case):
 @check("embeddings.one_hot", points=0.25)
 @fewer_cases
 @given(case=one_hot_inputs(axes=1, highest_occurs=False))
+@example(case=(np.array([258, 2]), 260))  # above 256, `is` is not `==`, and 8 bits are too few
 def test_one_hot_size(student, case):
     """has `size` columns even when the highest ids do not occur"""
     assert_agrees(student.one_hot, *case)
@@ -158,6 +162,7 @@ def test_backward_batch_repeats(student, case):
 
 @check("embeddings.embedding_backward", points=0.25)
 @given(case=backward_inputs(axes=None))
+@example(case=(np.array([[0.4], [-1.3]]), np.array([258, 2]), 260))
 def test_backward_any_axes(student, case):
     """takes ids with any number of axes, also when a size is 1"""
     assert_agrees(student.embedding_backward, *case)
@@ -217,6 +222,7 @@ def test_similarity_of_zero_vector(student, case):
 @check("embeddings.cosine_similarity", points=0.25)
 @fewer_cases
 @given(case=pairs_with_zero_rows(["rows", "both zero"]))
+@example(case=SPECIAL_PAIRS)
 def test_similarity_with_zero_rows(student, case):
     """gives 0 for the zero vectors of a batch, and the cosine for the rest"""
     assert_agrees(student.cosine_similarity, *case)
@@ -247,6 +253,7 @@ def test_distance_row_by_row(student, case):
 
 @check("embeddings.cosine_distance", points=0.25)
 @given(case=pairs_with_zero_rows() | vector_pairs(",", "B,B", "V,", "B1,V", smallest=1))
+@example(case=SPECIAL_PAIRS)
 def test_distance_with_zero_rows(student, case):
     """broadcasts, and gives 1 for the zero vectors of a batch"""
     assert_agrees(student.cosine_distance, *case)
@@ -256,6 +263,7 @@ def test_distance_with_zero_rows(student, case):
 @fewer_cases
 @given(case=nearest_inputs(same_length=True))
 @example(case=long_ranking())
+@example(case=(CLOSE_ROWS, CLOSE_ROWS[0], 4))
 def test_nearest_order(student, case):
     """returns the ids of the k most similar rows, best first"""
     assert_agrees(student.nearest, *case)
@@ -279,6 +287,7 @@ def test_nearest_by_angle(student, case):
 
 @check("embeddings.nearest", points=0.25)
 @given(case=nearest_inputs(zero_row=True))
+@example(case=(np.array([[1.0, -1.0], [0.0, 0.0], [0.0, -2.0], [-1.0, 1.0], [0.0, 1.0]]), np.array([2.0, 1.0]), 5))
 def test_nearest_zero_row(student, case):
     """ranks a zero row between the positive and the negative similarities"""
     assert_agrees(student.nearest, *case)
@@ -293,6 +302,7 @@ def test_nearest_exclude(student, case):
 
 @check("embeddings.nearest", points=0.5)
 @given(case=too_few_inputs())
+@example(case=(np.array([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0]]), np.array([1.0, 0.0]), 2, [0, 2]))  # -1 is a score too
 def test_nearest_too_few(student, case):
     """returns just the rows that remain when they are fewer than k"""
     assert_agrees(student.nearest, *case)
@@ -330,6 +340,7 @@ def test_analogy_leaves_out_the_question(student, case):
 
 @check("embeddings.analogy", points=0.5)
 @given(case=short_analogy_inputs())
+@example(case=(np.vstack([CLOSE_ROWS, [-1.0, 0.0]]), 1, 1, 0, 4))  # the query is row 0, and the last row its opposite
 def test_analogy_too_few(student, case):
     """ranks all other rows, zero rows too, when k asks for that many or more"""
     assert_agrees(student.analogy, *case)

@@ -52,6 +52,7 @@ def test_windows_all(student, case):
 @check("forecasting.lag_windows", points=0.25)
 @fewer_cases
 @given(case=window_inputs(ahead=True))
+@example(case=(np.array([0.0, 2.5, 0.0, 0.0, 2.5, 1.2]), 1, 2))  # values repeat, and zeros count
 def test_windows_all_ahead(student, case):
     """makes fewer windows for a longer horizon"""
     assert_agrees(student.lag_windows, *case)
@@ -86,8 +87,10 @@ def test_split_test_part(student, case):
 @check("forecasting.split_and_scale", points=0.5)
 @given(case=flat_start_inputs())
 @example(case=(np.array([0.1, 0.1, 0.1, 0.6]), 1))
+@example(case=(np.array([1e6, 1e6 + 4, 1e6 + 4, 1e6, 1e6 + 8]), 1))  # close, and the same at both ends, but not equal
+@example(case=(np.array([1e-9, 3e-9, 4e-9]), 1))
 def test_split_flat(student, case):
-    """uses std = 1 when all training values are equal"""
+    """uses std = 1 when all training values are equal, and only then"""
     assert_agrees(student.split_and_scale, *case)
 
 
@@ -118,6 +121,7 @@ def test_rmse_many_series(student, case):
 
 @check("forecasting.rmse", points=0.5)
 @given(case=mismatched_errors())
+@example(case=((np.array([1.0]), np.array([3.0])), (np.ones((1, 2)), np.ones((2, 1)))))
 def test_rmse_shapes(student, case):
     """accepts equal shapes, and raises ValueError for shapes that would only broadcast"""
     same, different = case
@@ -136,6 +140,7 @@ def test_naive_one_period(student, case):
 @check("forecasting.seasonal_naive", points=0.5)
 @fewer_cases
 @given(case=season_inputs(beyond_a_period=True))
+@example(case=(np.array([1.5, -0.3]), 2, 45))
 def test_naive_many_periods(student, case):
     """repeats the last season for as many steps as are asked"""
     assert_agrees(student.seasonal_naive, *case)
@@ -210,6 +215,7 @@ def test_forecast_slides(student, case):
 @few_forecasts
 @given(case=forecast_inputs(steps=[4, 5], lags=[1, 2, 3], older=[0, 1]))
 @example(case=(0.4, 0.3, np.array([1.7]), 1, 3))
+@example(case=(-0.8, 0.3, np.array([900.0, -4000.0]), 2, 3))  # any bound on a prediction shows
 def test_forecast_far(student, case):
     """goes on when the window holds nothing but predictions"""
     assert_agrees(student.forecast_with_fading_sum, *case)

@@ -51,6 +51,7 @@ def test_examples_all_strided_rows(student, case):
 
 @check("generation.next_char_examples", points=0.5)
 @given(case=shortest_texts())
+@example(case=(np.array([70_000, 0, 300]), np.array([70_000, 0]), 2, 1))  # too large for 8 or 16 bits
 def test_examples_short_text(student, case):
     """makes one row of length + 1 ids, and the shape (0, length) of fewer"""
     enough, too_few, length, stride = case

@@ -63,6 +63,7 @@ def test_factor_signs_and_zeros(student, w, steps):
 @example(case=(0.9, 30))
 @example(case=(0.1, 280))
 @example(case=(1.5, 1000))
+@example(case=(0.999, 5000))
 def test_factor_many_steps(student, case):
     """keeps tiny and huge factors to float64 precision"""
     assert_agrees(student.gradient_factor, *case)
@@ -167,6 +168,7 @@ def test_update_vanished_gradient(student, weight, gradient, rate, steps):
 @example(step=(0.7, 0.1), share=1e14)
 @example(step=(0.7, 1e-30), share=50.0)
 @example(step=(3e-120, 0.1), share=0.0)
+@example(step=(1e-200, 1e-130), share=0.0)  # the step itself underflows, so even a zero weight stays
 def test_update_beside_the_weight(student, step, share):
     """loses a step beside a huge weight, but not beside a small or zero one"""
     gradient, rate = step

@@ -1,3 +1,4 @@
+import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -39,6 +40,7 @@ def test_vocabulary_ties(student, case):
 
 @check("padding.build_vocabulary", points=0.5)
 @given(case=vocabulary_inputs(RAW_WORDS, ties=True))
+@example(case=([["new york", "so", " so", "new york"], ["café", "!", "don't", "<br />"]], 20))
 def test_vocabulary_raw_words(student, case):
     """counts and orders words as they are written, with their capitals, digits and punctuation"""
     assert_agrees(student.build_vocabulary, *case)
@@ -53,6 +55,7 @@ def test_vocabulary_size(student, case):
 
 @check("padding.build_vocabulary", points=0.25)
 @given(case=vocabulary_inputs(ties=True, all_fit=False))
+@example(case=([["bad", "plot", "the"] * 9, ["the"]], 6))  # as text, 10 is less than 9
 def test_vocabulary_ties_at_the_limit(student, case):
     """lets string order decide which of the tied words still fit"""
     assert_agrees(student.build_vocabulary, *case)
@@ -72,6 +75,7 @@ def test_vocabulary_empty(student, case):
 
 @check("padding.encode", points=0.75)
 @given(case=encode_inputs())
+@example(case=(["new york", "so", "!"], {"so": 4, "!": 300, "new york": 9, "new": 5}))
 def test_encode_known(student, case):
     """gives START and then each word's id"""
     assert_agrees(student.encode, *case)
@@ -119,8 +123,9 @@ def test_decode_padding(student, case):
 
 @check("padding.decode", points=0.25)
 @given(case=padded_rows)
+@example(case=(np.array([9, 4, 300]), {"so": 4, "<br />": 300, "new york": 9}))
 def test_decode_array(student, case):
-    """takes its ids as a NumPy array too"""
+    """takes its ids as a NumPy array too, and any vocabulary"""
     assert_agrees(student.decode, *case)
 
 
@@ -208,6 +213,7 @@ def test_pad_unknown_side(student, case):
 
 @check("padding.pad_sequences", points=0.5)
 @given(case=batches(short=True, long=True))
+@example(case=([[2**24 + 1]], 2))  # float32 cannot hold it
 def test_pad_integers(student, case):
     """returns a NumPy array of integers"""
     assert_integer_array(student.pad_sequences, *case)

@@ -8,6 +8,9 @@ unit("parameters", order=2, core=True, one_result=True)
 exercise("parameters.recurrent_parameters", absolute=0, relative=0)
 exercise("parameters.model_parameters", absolute=0, relative=0)
 
+# No drawn name has this length. So a size that is made from it stays out of the kit, and a table of its cases fails.
+NEVER_PUBLIC = "SimpleRNN"
+
 
 @check("parameters.recurrent_parameters", points=0.5)
 @fewer_cases
@@ -24,6 +27,7 @@ def test_rnn_count(student, sizes):
 @given(sizes=layer_sizes(2))
 @example(sizes=(100, 256))
 @example(sizes=(2, 3))
+@example(sizes=(1501, 1801))  # float32 cannot hold the count
 def test_gru_count(student, sizes):
     """counts the three gates of a GRU"""
     assert_agrees(student.recurrent_parameters, "gru", *sizes)
@@ -80,10 +84,12 @@ def test_layer_second_bias(student, cell, sizes):
 @given(unknown=unknown_cells)
 @example(unknown="LSTM")
 @example(unknown="transformer")
+@example(unknown="gru ")
+@example(unknown=NEVER_PUBLIC)
 def test_layer_unknown_cell(student, unknown):
     """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.recurrent_parameters, unknown, 3, 5)
-    assert 0 < student.recurrent_parameters("rnn", 3, 5) < student.recurrent_parameters("rnn", 4, 6)
+    assert 0 < student.recurrent_parameters("rnn", 3, 5) < student.recurrent_parameters("rnn", 4 + len(unknown), 6)
 
 
 def assert_growth_agrees(count, smaller, larger):
@@ -120,6 +126,7 @@ def test_model_second_bias(student, cell, sizes):
 @check("parameters.model_parameters", points=0.75)
 @given(cell=cells, sizes=layer_sizes(4), biases=bias_counts)
 @example(cell="gru", sizes=(6, 2, 3, 4), biases=1)
+@example(cell="rnn", sizes=(60_000, 301, 3, 2), biases=1)  # float32 cannot hold the counts
 def test_model_vocabulary(student, cell, sizes, biases):
     """grows by one row of the embedding for each further word"""
     words, *others = sizes
@@ -135,7 +142,9 @@ def test_model_gates(student, sizes):
 
 @check("parameters.model_parameters", points=0.5)
 @given(unknown=unknown_cells, cell=cells)
+@example(unknown="gru ", cell="gru")
+@example(unknown=NEVER_PUBLIC, cell="rnn")
 def test_model_unknown_cell(student, unknown, cell):
     """raises ValueError for an unknown cell, and counts a known one"""
     assert_raises(ValueError, student.model_parameters, unknown, 11, 3, 5, 2)
-    assert student.model_parameters(cell, 11, 3, 5, 2) > 0, f"a {cell} model has parameters"
+    assert student.model_parameters(cell, 11 + len(unknown), 3, 5, 2) > 0, f"a {cell} model has parameters"

@@ -76,6 +76,7 @@ def test_softmax_greedy(student, logits):
 @check("sampling.softmax_with_temperature", points=0.25)
 @fewer_cases
 @given(logits=greedy_logits(axes=(1,), ties=True))
+@example(logits=np.array([5000.0, 5000 + 1e-9, 5000 + 1e-9]))  # close is not equal
 def test_softmax_greedy_ties(student, logits):
     """picks the first of several largest logits at T = 0"""
     assert_agrees(student.softmax_with_temperature, logits, 0.0)
@@ -136,8 +137,9 @@ def test_sample_zero_probability(student, case):
 
 @check("sampling.sample_index", points=0.25)
 @given(case=short_total_inputs())
+@example(case=(np.array([1 / 3, 1 / 3, 0.3]), 1 / 3 - 1e-12))
 def test_sample_as_given(student, case):
-    """does not renormalise probabilities that add up to less than 1"""
+    """takes the probabilities as they are, even if they add up to less than 1"""
     assert_agrees(student.sample_index, *case)
 
 

@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 
 from autograder.api import assert_agrees, check, exercise, unit
 from grading_tests.strategies import generators
@@ -161,16 +161,23 @@ def test_step_twice(student, rng):
     assert_agrees(student.weights_after, [batch(rng, 2), batch(rng, 3)], 1000.0, scores, bias, 0.5, momentum=0.9)
 
 
-@check("sentiment.train_step", points=0.75)
+@check("sentiment.train_step", points=0.5)
 @few_cases
 @given(rng=generators)
 def test_step_edges(student, rng):
     """copes with a batch of one, a logit that is far out on the wrong side, and a frozen parameter"""
     scores, bias = word_scores(rng)
     ids = full_reviews(rng, 1, 2)
-    assert_agrees(student.returned_loss, ids, np.array([0.0]), scores, 50.0)
-    assert_agrees(student.weights_after, [(ids, np.array([1.0]))], 1000.0, scores, -50.0, 0.5)
+    assert_agrees(student.returned_loss, ids, np.array([0.0]), scores, 60.0 - scores[ids].sum())
+    assert_agrees(student.weights_after, [(ids, np.array([1.0]))], 1000.0, scores, -60.0 - scores[ids].sum(), 0.5)
     assert_agrees(student.weights_after, [batch(rng, 3)], 1000.0, scores, bias, 0.5, frozen_scores=True)
+
+
+@check("sentiment.train_step", points=0.25)
+def test_step_zero_gradient(student):
+    """stays where it is when the gradient is zero, and moves when it is not"""
+    for labels in ([0.0, 1.0], [1.0, 1.0]):
+        assert_agrees(student.weights_after, [(np.array([[4], [4]]), np.array(labels))], 1.0, np.zeros(6), 0.0, 0.5)
 
 
 @check("sentiment.majority_baseline", points=0.75)
@@ -218,6 +225,7 @@ def test_probe_unknown_words(student, case):
 @check("sentiment.probe_words", points=0.5)
 @few_cases
 @given(case=probe_inputs(known=1))
+@example(case=(["don't!"], {"don't!": 8, "don't": 5}, np.arange(9) / 10, 0.2))
 def test_probe_one_word(student, case):
     """takes a list of a single word"""
     assert_agrees(student.probe, *case)
@@ -243,6 +251,7 @@ def test_pretrained_rows(student, case):
 @check("sentiment.load_pretrained", points=1)
 @few_cases
 @given(case=pretrained_inputs(missing=2, extra=3))
+@example(case=(np.ones((8, 2)), {"good": 7, "dull": 5}, {"good": np.array([0.4, -0.4]), "dull": np.zeros(2)}))
 def test_pretrained_other_rows(student, case):
     """passes over vectors that are not needed, and keeps the row of a word that has none"""
     assert_agrees(student.loaded_table, *case, False)

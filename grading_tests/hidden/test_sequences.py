@@ -1,8 +1,17 @@
-from hypothesis import given
+import numpy as np
+from hypothesis import example, given
 
 from autograder.api import assert_agrees, assert_close, check, exercise, unit, with_reference
 from grading_tests.strategies import fewer_cases
-from grading_tests.strategies.sequences import growing_inputs, head_inputs, translation_inputs, unroll_inputs
+from grading_tests.strategies.sequences import (
+    DISGUISED,
+    DISGUISED_HEAD,
+    ending_at_once,
+    growing_inputs,
+    head_inputs,
+    translation_inputs,
+    unroll_inputs,
+)
 
 unit("sequences", order=7, one_result=True)
 exercise("sequences.many_to_many", early=True)
@@ -42,6 +51,7 @@ def test_unroll_outputs(student, case):
 
 @check("sequences.unroll", points=1.5)
 @given(case=unroll_inputs(parts=[2, 3], padding="anywhere", shortest=0, ones=True))
+@example(case=("add", DISGUISED[0], (np.array([[0.5, 0.2]]), np.zeros((1, 2))), DISGUISED[1]))
 def test_unroll_holds_every_part(student, case):
     """holds every part of the state at padding, also for an empty sequence and sizes of 1"""
     (_, state), (_, expected) = with_reference(student.unroll_with, *case)
@@ -64,6 +74,7 @@ def test_many_to_one_padding_after(student, case):
 
 @check("sequences.many_to_one", points=1)
 @given(case=head_inputs(padding="anywhere") | head_inputs(padding="anywhere", ones=True))
+@example(case=DISGUISED_HEAD)
 def test_many_to_one_padding_anywhere(student, case):
     """finds the last real step wherever the padding is, also for sizes of 1"""
     assert_agrees(student.many_to_one, *case)
@@ -106,6 +117,7 @@ def test_many_to_many_padding_after(student, case):
 
 @check("sequences.many_to_many", points=0.5)
 @given(case=head_inputs(padding="anywhere", shortest=0) | head_inputs(padding="anywhere", shortest=0, ones=True))
+@example(case=DISGUISED_HEAD)
 def test_many_to_many_padding_anywhere(student, case):
     """gives zeros wherever the padding is, also for an empty sequence and sizes of 1"""
     assert_agrees(student.many_to_many, *case)
@@ -120,6 +132,8 @@ def test_encode_decode_feeds_back(student, case):
 
 @check("sequences.encode_decode", points=1.5)
 @given(case=translation_inputs(ends=True))
+@example(case=ending_at_once(0))
+@example(case=ending_at_once(258))  # above 256, `is` is not `==`
 def test_encode_decode_ends(student, case):
     """ends each sequence before its own first `end`"""
     assert_agrees(student.encode_decode_with, *case)

@@ -23,6 +23,8 @@ exercise("transformers.layer_norm", absolute=1e-7, relative=0)
 exercise("transformers.causal_attention", absolute=1e-6, relative=0)
 exercise("transformers.cached_step", absolute=1e-6, relative=0)
 
+ONE = np.ones((1, 1))
+
 
 @check("transformers.apply_merges", points=0.75)
 @fewer_cases
@@ -62,6 +64,7 @@ def test_apply_to_runs(student, case):
 @example(case=(["a", "b"], []))
 @example(case=(["a", "bc", "ab", "c"], [("ab", "c")]))
 @given(case=long_symbols())
+@example(case=(list("a.abA.(+\\"), [("a", "."), ("(", "+"), ("(+", "\\")]))  # symbols are no patterns
 def test_apply_whole_symbols(student, case):
     """merges only whole symbols, and leaves alone what no merge fits"""
     assert_agrees(student.apply_merges, *case)
@@ -86,6 +89,7 @@ def test_learn_counts_again(student, case):
 @check("transformers.learn_merges", points=0.5)
 @example(case=({"abc": 2, "ab": 1, "az": 2}, 2))  # ("a", "z") is the smaller pair, and "abc" the smaller string
 @given(case=corpora(limits=[1, 2, 3], ties=True))
+@example(case=({"a.b": 3, "A.": 3, "ab": 2, "(+": 1}, 5))
 def test_learn_ties(student, case):
     """chooses the smallest of the pairs with the highest count"""
     assert_agrees(student.learn_merges, *case)
@@ -135,6 +139,7 @@ def test_positions_cosines(student, case):
 @check("transformers.positional_encoding", points=0.75)
 @fewer_cases
 @given(case=position_inputs(sizes=[2, 4, 6], start=True))
+@example(case=(2, 4, 20_000))  # beyond any table of usual length
 def test_positions_start(student, case):
     """counts the positions from `start`, also for a single step"""
     assert_agrees(student.positional_encoding, *case)
@@ -217,6 +222,7 @@ def test_causal_joins_heads(student, case):
 
 @check("transformers.causal_attention", points=0.5)
 @given(case=causal_inputs([1, 2], [1, 2], huge=True) | causal_inputs([1, 2], [1, 2], ones=True))
+@example(case=(np.array([[[10.0], [0.0], [1.0]]]), -10 * ONE, ONE, ONE, ONE, 1))  # scores of -1000, and of 0
 def test_causal_extremes(student, case):
     """is right for huge scores, and for sizes of 1"""
     assert_agrees(student.causal_attention, *case)
@@ -259,6 +265,7 @@ def test_cache_empty(student, case):
 
 @check("transformers.cached_step", points=0.5)
 @given(case=cache_inputs([1, 2], [1, 2], huge=True) | cache_inputs([1, 2], [1, 2], ones=True))
+@example(case=(ONE, np.array([[[[0.0], [0.5]]]]), np.array([[[[2.0], [0.0]]]]), ONE, ONE, ONE, ONE))  # zeros are real
 def test_cache_extremes(student, case):
     """is right for huge scores, and for sizes of 1"""
     assert_agrees(student.cached_step, *case)

@@ -119,6 +119,7 @@ def test_cooccurrence_window(student, case):
 @example(case=([], 2, 1))
 @example(case=([[], [1, 1]], 3, 2))
 @given(case=corpus_inputs(several=True))
+@example(case=([[1] * 20] * 2, 2, 10))  # the same text twice, and a count above 255
 def test_cooccurrence_texts(student, case):
     """adds up repeats over all texts, and keeps each window inside its own"""
     assert_agrees(student.cooccurrence, *case)
@@ -141,6 +142,7 @@ def test_glove_value(student, case):
 
 @check("word_vectors.glove_loss", points=1)
 @given(case=glove_inputs(capped=True))
+@example(case=(np.array([[0.001]]), np.ones((1, 1)), np.ones((1, 1)), np.zeros(1), np.zeros(1), 5.0, 0.5))
 def test_glove_cap(student, case):
     """lets the weight grow up to x_max, and no further"""
     actual, expected = with_reference(student.glove_loss, *case)
@@ -182,6 +184,7 @@ def test_ngrams_of_several_lengths(student, case):
 @example(case=("I",))
 @example(case=("banana", 3, 3))
 @given(case=ngram_inputs(lengths=[1, 2, 3, 6], spreads=[0, 1, 3], repeats=True))
+@example(case=("'Né-2.", 2, 3))
 def test_ngrams_edges(student, case):
     """keeps repeated pieces and capitals, and takes very short words"""
     assert_agrees(student.char_ngrams, *case)
@@ -203,8 +206,9 @@ def test_subword_unknown_pieces(student, case):
 
 @check("word_vectors.subword_vector", points=0.5)
 @given(case=subword_inputs(known_shares=[1], repeats=True))
+@example(case=("'é.", {"<'é": 1, "é.>": 0, "<é>": 2}, np.array([[0.0, 0.0], [0.4, -1.2], [0.9, 0.3]])))
 def test_subword_repeats(student, case):
-    """counts a piece as often as it occurs"""
+    """counts each known piece as written, as often as it occurs"""
     assert_agrees(student.subword_vector, *case)
 
 
@@ -225,6 +229,7 @@ def test_bias_of_a_table(student, case):
 @check("word_vectors.bias_score", points=0.5)
 @example(case=(np.array([[0.6, 0.3], [0.0, 0.0], [-0.2, 0.5]]), np.array([4.0, 3.0]), np.array([-3.0, 4.0])))
 @given(case=bias_inputs(ranks=[0, 1, 2], same_length=True, zero_row=True))
+@example(case=(np.array([[1.0, -1.0], [0.0, 2.0]]), np.array([4.0, 3.0]), np.array([-3.0, 4.0])))  # none is zero
 def test_bias_with_zero_vectors(student, case):
     """gives zero vectors 0 and the others their score, for any number of axes"""
     assert_agrees(student.bias_score, *case)

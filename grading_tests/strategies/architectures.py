@@ -5,6 +5,7 @@ import numpy as np
 from grading_tests.strategies import floats
 from grading_tests.strategies.backprop import unsaturated_gates
 from grading_tests.strategies.batches import axis_lengths, from_seed, padding_mask
+from grading_tests.strategies.cells import far_out
 
 # Products of these turns and flips of a square stay exact at any length, and depend on their order.
 SYMMETRIES = np.array([[[0.0, -1], [1, 0]], [[0, 1], [1, 0]], [[1, 0], [0, -1]], [[0, 1], [-1, 0]]])
@@ -21,6 +22,17 @@ def stack_inputs(rng, layers, start=False, ones=False):
     (B, T, D, H), L = axis_lengths(rng, 4, ones), int(rng.choice(layers))
     gates = [*unsaturated_gates(rng, 1, D, H), *unsaturated_gates(rng, L - 1, H, H)]
     return floats(rng, B, T, D), gates, *([floats(rng, L, B, H)] if start else [])
+
+
+def extreme_bidirectional():
+    """A real step is all zeros, the padding is huge, and two units are where e^a overflows."""
+    gates = far_out(unsaturated_gates(np.random.default_rng(0), 2, 1, 3))
+    return np.array([[[0.7], [1e20], [0.0]]]), np.array([[True, False, True]]), *gates
+
+
+def extreme_layer():
+    """A step is all zeros, and two units are where e^a overflows."""
+    return np.array([[[0.7], [0.0]]]), list(far_out(unsaturated_gates(np.random.default_rng(0), 1, 1, 3)))
 
 
 @from_seed
@@ -82,3 +94,9 @@ def min_gru_inputs(rng, grouping="left", steps=None, start=False, ones=False):
     weights = floats(rng, D, H, scale=0.5), floats(rng, H), floats(rng, D, H), floats(rng, H)
     xs = floats(rng, B, rng.choice(steps) if steps else T, D)
     return grouping, xs, *weights, *([floats(rng, B, H)] if start else [])
+
+
+def wide_open_min_gru():
+    """At the middle step z rounds to 1, so nothing may be divided by a product of the 1 - z."""
+    weight, bias = np.ones((1, 1)), np.array([0.2])
+    return "left", np.array([[[0.7], [50.0], [0.0]]]), weight, bias, -weight, bias, np.array([[-0.6]])

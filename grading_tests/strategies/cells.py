@@ -46,6 +46,11 @@ def with_zeros(case, position, where=...):
     return case
 
 
+def far_out(case):
+    """The case, with two units of each gate where e^a or e^-a overflows, as in a home-made sigmoid or tanh."""
+    return tuple(each._replace(b=np.r_[800, -800, each.b[2:]]) if isinstance(each, Gate) else each for each in case)
+
+
 def half_open(gate):
     return Gate(*map(np.zeros_like, gate))
 
@@ -76,6 +81,13 @@ def readout_inputs(rng, *sizes):
 def lstm_inputs(rng, B, D, H):
     x, h, c = floats(rng, B, D), floats(rng, B, H, scale=0.5), floats(rng, B, H, scale=2)
     return x, h, c, *(random_gate(rng, D, H) for _ in range(4))
+
+
+def full_cell_inputs(rng, B, D, H):
+    """The last unit has added up so much that any bound on the cell state shows."""
+    x, h, c, *gates = lstm_inputs(rng, B, D, H)
+    c[:, -1] = np.resize([4000, -4000], B)
+    return x, h, c, *gates
 
 
 def gru_inputs(rng, B, D, H):

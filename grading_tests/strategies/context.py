@@ -25,6 +25,12 @@ def one_row(picks, actions):
     return ids, np.ones(ids.shape, dtype=bool), np.array([picks]), np.array([actions]), ids + 30, 99
 
 
+def unseen_replacements():
+    """The mask's id and a random word are 0, and two replacements are the very ids that they replace."""
+    real, picks, actions = np.ones((1, 4), dtype=bool), np.full((1, 4), 0.1), np.array([[0.4, 0.85, 0.4, 0.85]])
+    return np.array([[5, 6, 0, 7]]), real, picks, actions, np.array([[9, 0, 9, 7]]), 0
+
+
 @from_seed
 def attention_inputs(rng, padding=None, huge=False, ones=False):
     B, Q, T, D, E = axis_lengths(rng, 5, ones)
@@ -49,3 +55,9 @@ def loud_padding():
     """A padded key whose score is so far above the real ones that it must not set the shift."""
     keys, values = np.array([[[0.0], [0.1], [90.0]]]), np.array([[[1.0], [2.0], [3.0]]])
     return np.array([[[10.0]]]), keys, values, np.array([[True, True, False]])
+
+
+def quiet_keys():
+    """The real keys score -1000 for one query, so padding must lie lower still. For the other, all scores are 0."""
+    keys, values = np.array([[[-100.0], [0.0], [-99.9]]]), np.array([[[1.0], [2.0], [3.0]]])
+    return np.array([[[10.0], [0.0]]]), keys, values, np.array([[True, False, True]])

@@ -36,6 +36,13 @@ def long_batch():
     return np.tile([2.0, -1.0], (1, 400, 1)), np.ones((1, 400), dtype=int), np.ones((1, 400), dtype=bool)
 
 
+def hopeless_step():
+    """One p is 0 in float64, so any floor under it shows. The other steps keep the perplexity below 1e6."""
+    logits, targets, mask = long_batch()
+    logits[0, 7] = 500, -500
+    return logits[:, :120], targets[:, :120], mask[:, :120]
+
+
 def shares(rng, rows, V, whole=100):
     """Rows of V different whole numbers that add up to `whole`, divided by it."""
 
@@ -89,3 +96,8 @@ def searches(rng, widths, limits, ending=False, sizes=(4, 5)):
     weights = rng.uniform(0.2, 1, size=(limit, V, V)) ** 2
     weights[..., end] *= 1 if ending else 1e-9
     return np.log(weights / weights.sum(axis=-1, keepdims=True)), end, int(rng.choice(widths)), limit
+
+
+def unlikely_search():
+    """The product of the probabilities is 0 in float64, as in a long text."""
+    return np.array([[[-410.0, -400.0, -900.0]], [[-420.0, -423.0, -900.0]]]), 2, 4, 2

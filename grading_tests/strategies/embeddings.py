@@ -7,6 +7,10 @@ from grading_tests.strategies import floats, generators
 from solutions.embeddings import cosine_similarity
 
 CLEAR_GAP = 0.02  # between any two similarities of a ranking, so that no right answer can swap them
+# To row 0, the last three have the similarities 0.6 - 2e-5, 0.6 + 2e-5 and 0.6: no tie, unless they are rounded.
+CLOSE_ROWS = np.array([[1.0, 0.0], [0.0, 1.0], [3.0, 4.0002], [3.0, 3.9998], [3.0, -4.0]])
+# Row by row: parallel, opposite, and two vectors that hold a zero or add up to zero.
+SPECIAL_PAIRS = np.array([[1.0, 2], [1, 2], [1, -1], [0, 2]]), np.array([[3.0, 6], [-1, -2], [0, 1], [-2, 2]])
 
 
 def between(rng, low, high):

@@ -6,6 +6,10 @@ from exercises.given import PAD
 from grading_tests.strategies import floats
 from grading_tests.strategies.batches import axis_lengths, from_seed, padding_mask
 
+# Steps and their mask. A real step is all zeros, and the padding is so large that adding and subtracting it shows.
+DISGUISED = np.array([[[0.7, -1.2], [0.0, 0.0], [1e20, -1e20]]]), np.array([[True, True, False]])
+DISGUISED_HEAD = *DISGUISED, np.array([[0.4], [-0.9]]), np.array([0.3])
+
 
 def random_state(rng, parts, B, H):
     return tuple(floats(rng, B, H) for _ in range(rng.choice(parts)))
@@ -41,3 +45,9 @@ def translation_inputs(rng, parts=1, padding="none", ends=False, ones=False):
     b = floats(rng, V, scale=0.25) + np.arange(V) / 10_000  # no two ids can tie, even with equal columns of W
     b[end] += 0.5 if ends else -100
     return "mix", parts, source, floats(rng, V, H), floats(rng, H, V), b, end, int(rng.integers(1 if ones else 3, 6))
+
+
+def ending_at_once(end):
+    """`end` always has the highest score."""
+    V = max(end + 1, 4)
+    return "mix", 1, np.array([[2, 3]]), np.ones((V, 1)), np.zeros((1, V)), np.eye(V)[end], end, 2

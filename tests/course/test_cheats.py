@@ -25,7 +25,8 @@ def banks(whole_release):
 
 def constants(hidden, public):
     commonest = Counter(line for check in hidden for line in check.expected).most_common(5)
-    for line in [line for line, _ in commonest] + ["=0", "=1", "=null", "=[]"]:
+    raised = [line for check in hidden for line in check.expected if not line.startswith("=")]
+    for line in [line for line, _ in commonest] + ["=0", "=1", "=null", "=[]", *raised[:1]]:
         yield lambda call, line=line: line
 
 
