@@ -35,7 +35,8 @@ def describe(value: Any) -> str:
 
 def pieces(value: Any, digits: int = EXACT, as_lists: bool = False) -> Iterator[str]:
     """Python for plain data, in pieces between which a line may break. `as_lists` is for where any sequence will do."""
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+    is_number = isinstance(value, np.ndarray) and value.ndim == 0 and (as_lists or digits != EXACT)
+    if is_number or isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, np.ndarray) and not (as_lists and value.size):
         yield from _array(value, digits)
@@ -66,8 +67,8 @@ def _array(array: np.ndarray, digits: int) -> Iterator[str]:
     if array.size > 200 and array.tobytes() == array.flat[:1].tobytes() * array.size:
         yield from [f"np.full({array.shape}, ", *pieces(array.flat[0], digits), f"{dtype})"]
         return
-    first = array[:1]
-    is_tiled = len(array) > 12 and array.tobytes() == first.tobytes() * len(array)
+    rows = len(array) if array.ndim else 0
+    is_tiled = rows > 12 and array.tobytes() == array[:1].tobytes() * rows
     yield "np.tile(" * is_tiled + "np.array("
-    yield from pieces(first if is_tiled else array, digits, as_lists=True)
-    yield f"{dtype})" + f", {(len(array), *[1] * (array.ndim - 1))})" * is_tiled
+    yield from pieces(array[:1] if is_tiled else array, digits, as_lists=True)
+    yield f"{dtype})" + f", {(rows, *[1] * (array.ndim - 1))})" * is_tiled

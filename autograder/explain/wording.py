@@ -55,7 +55,10 @@ def remarks(failure: Failure) -> list[str]:
         said.append(f"From this the check works out a value of its own, which should be {due} and is {found}.")
     said += [_earlier(each, failure.call) for each in failure.earlier]
     if failure.varies:
-        said.append("Your code does not always give the same for the same call: it keeps something, or it is random.")
+        said.append(
+            "Your code does not always give the same for the same call: it keeps something, is random, or reads "
+            "entries that it never set."
+        )
     if failure.use and failure.call:
         said.append(_use(failure.use, failure.call.function))
     if failure.stand_ins:

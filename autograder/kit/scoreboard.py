@@ -59,12 +59,14 @@ def scoreboard(
     `snippet` says whether to print Python that repeats the first failure. It is None where that cannot be asked for.
     """
     failing = [verdict for verdict in verdicts if verdict.result.status.went_wrong]
+    column = max([12, *(len(verdict.result.name.unit) for verdict in verdicts)])
     for unit, group in itertools.groupby(verdicts, key=lambda verdict: verdict.result.name.unit):
         members = list(group)
         if all(verdict.result.status is Status.NOT_STARTED for verdict in members):
-            yield Line(f"{unit:<13}not started  ({sum(verdict.result.max_score for verdict in members):g} points)")
+            points = sum(verdict.result.max_score for verdict in members)
+            yield Line(f"{unit:<{column}} not started  ({points:g} points)")
             continue
-        yield tally(unit, members)
+        yield tally(unit.ljust(column), members)
         for verdict in members:
             if not verdict.passes:
                 in_full = verdict in failing[:FAILURES_IN_FULL]
@@ -79,7 +81,7 @@ def scoreboard(
             yield Line("For Python that makes it happen again, add --snippet")
     yield from note_lines(notes, width)
     if complete:
-        yield tally("in all", verdicts)
+        yield tally("in all".ljust(column), verdicts)
     yield Line(_next_step(verdicts, complete), "bold")
 
 
@@ -150,7 +152,7 @@ def tally(label: str, verdicts: list[Verdict]) -> Line:
     solved = [verdict.result for verdict in verdicts if verdict.passes]
     filled = BAR * len(solved) // len(verdicts)
     points = f"{sum(each.max_score for each in solved):g} of {sum(each.result.max_score for each in verdicts):g} points"
-    text = f"{label:<13}{'━' * filled}{'─' * (BAR - filled)}  {len(solved):>2} of {len(verdicts):<2}  ({points})"
+    text = f"{label:<12} {'━' * filled}{'─' * (BAR - filled)}  {len(solved):>2} of {len(verdicts):<2}  ({points})"
     return Line(text, "green" if len(solved) == len(verdicts) else "")
 
 

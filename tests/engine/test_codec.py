@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from autograder.data import codec
+from autograder.data.show import EXACT, show
 from exercises.given import Gate
 
 arrays = hnp.arrays(st.sampled_from(["?", "i1", "u2", "i8", "f4", "f8"]), hnp.array_shapes(min_dims=0, min_side=0))
@@ -59,6 +60,13 @@ def test_a_gate_arrives_as_a_gate_with_writable_arrays():
 )
 def test_near_relatives_become_plain(value, arrives):
     assert outline(codec.loads(codec.dumps(value))) == outline(arrives)
+
+
+@given(arrays)
+def test_an_argument_is_shown_as_python_for_the_same_array(array):
+    again = eval(show(array, 10**6, EXACT))
+    assert isinstance(again, np.ndarray)
+    np.testing.assert_array_equal(again, array, strict=True)
 
 
 @pytest.mark.parametrize("value", [object(), {1}, iter([]), 1j, np.array([1j]), b"x", len])

@@ -71,6 +71,16 @@ def rnn_forward(xs, gate, h0=None):
     assert lines_of(grade("cells", code)["rnn_forward"]) == grade.at_fault
 
 
+def test_a_write_that_is_lost_in_a_copy_is_not_called_a_change_too_many(grade):
+    code = """
+def readout(h, W, b):
+    scores = np.zeros((len(b), len(h))).T
+    scores.ravel()[:] = (h @ W + b).ravel()
+    return scores
+"""
+    assert "gets changed" not in grade("cells", code)["readout"].diagnosis
+
+
 def test_an_edit_that_happens_to_copy_an_argument_is_not_marked(grade):
     """With `!=` in the first `if`, every list that is padded is a slice."""
     code = """

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder.data.ids import ExerciseId
 from autograder.data.listings import CodeLine, ListedLine, Listing
 from autograder.explain import excerpts
 from autograder.kit.checking import Verdict
@@ -27,6 +28,13 @@ def test_only_the_marked_line_is_shown_and_it_is_the_next_step():
     assert f"      41 │ {WRONG_LINE}\n         │ {' ' * 24}^\n      The hidden state is made" in shown
     assert "c_new" not in shown and EDIT not in shown
     assert shown.endswith("Next: exercises/cells.py, line 41 (lstm_step), then: pytest -k lstm_step")
+
+
+def test_the_bars_stand_in_one_column_after_the_longest_units_name():
+    exercise = wrong()
+    exercise.name = ExerciseId("recurrent_architectures.lstm_step")
+    bars = re.findall(r"(?m)^(\w[\w ]* )─", board(exercise))
+    assert bars == ["recurrent_architectures ", "in all" + " " * 18]
 
 
 def test_a_line_in_another_file_is_named_and_marked_whole_if_no_part_is():

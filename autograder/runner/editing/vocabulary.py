@@ -133,7 +133,7 @@ STEPS = {
         *_NUMBER,
         *_SEQUENCE,
         *_AXES,
-        ("{0}.copy()", Kind.IN_PLACE, 2.2),
+        ("np.copy({1})", Kind.IN_PLACE, 2.2),  # .copy() also reorders the memory, which mends other faults
         ("np.tanh({1})", Kind.MISSING_STEP, 2.0),
         ("np.exp({1})", Kind.MISSING_STEP, 2.8),
         ("np.log({1})", Kind.MISSING_STEP, 2.8),
