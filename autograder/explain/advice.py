@@ -9,6 +9,8 @@ from autograder.runner.compiling import file_of
 MORE_IS_WRONG = "Something else may be wrong as well."
 # An author's advice may call the rest right, as in "One sequence works, but a batch does not".
 EACH_ALONE = "Each mistake is described as if it were the only one."
+# Two mistakes may add up to a third: a window that is reversed and read at its start gives only the last step.
+TOGETHER = f"Together, those mistakes would give results like yours. {EACH_ALONE}"
 REMEMBERS = "A call that fails after others is right when it is made first: something is kept between calls, or random."
 
 _LONGEST_QUOTE = 40

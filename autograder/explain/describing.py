@@ -4,7 +4,7 @@ import re
 
 from autograder.checks.marking import changed_names
 from autograder.data import replies
-from autograder.data.attempts import Attempt, Place
+from autograder.data.attempts import Place
 from autograder.data.codec import target_of
 from autograder.data.effects import has_effects
 from autograder.data.replies import Raised, Returned
@@ -32,7 +32,7 @@ def sentences(symptoms: Symptoms) -> list[str]:
     if symptoms.wrong_values and not symptoms.explained:
         returned = [index for index in valid if not replies.is_exception(outcomes.lines[index])]
         found += _about_values(symptoms, returned, len(valid))
-    found += about_change(symptoms, outcomes.attempt)
+    found += about_change(symptoms)
     if line := pointing.line_of_loop(symptoms):
         found.append(advice.loops(line, symptoms.unit))
     return found
@@ -44,12 +44,11 @@ def further_sentences(symptoms: Symptoms) -> list[str]:
     return found + [advice.MORE_IS_WRONG] * bool(symptoms.wrong_values or (symptoms.wrong and not found))
 
 
-def about_change(symptoms: Symptoms, attempt: Attempt) -> list[str]:
-    """If this attempt, which may have had edits in place, changes an argument."""
-    outcomes = symptoms.outcomes
-    if (index := outcomes.changing(attempt)) is None:
+def about_change(symptoms: Symptoms) -> list[str]:
+    outcomes, index = symptoms.outcomes, symptoms.changing
+    if index is None:
         return []
-    reply = replies.decode(attempt.lines[index])
+    reply = replies.decode(outcomes.lines[index])
     names = isinstance(reply, Returned) and changed_names(outcomes.exercise, outcomes.calls[index], reply)
     return [advice.changes(names, pointing.line_of_change(symptoms), symptoms.unit)] if names else []
 

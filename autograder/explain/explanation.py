@@ -83,7 +83,8 @@ class Explainer:
 
     def _add_change(self, found: Explanation) -> None:
         """Code that still changes an argument with the edits in place has one more mistake."""
-        if change := describing.about_change(self._symptoms, self._mending.attempts[found.edits]):
+        if self._outcomes.changing(self._mending.attempts[found.edits]) is not None:
+            change = describing.about_change(self._symptoms) or [advice.MORE_IS_WRONG]  # an edit may be what changes it
             found.sentences = list(dict.fromkeys(found.sentences + change))
             found.lines += filter(None, [pointing.line_of_change(self._symptoms)])
             found.share = min(found.share, _share_with(self._near_miss, len(found.edits) + 1))
@@ -105,8 +106,13 @@ class Explainer:
                 calls = effort.on_a_settled_mistake
             edits = self._search(suspected).find(1, calls, calls)
         share = known.share if known.is_share_stated else max(known.share, self._share_of(edits))
-        lines = [line for line in _lines_of(edits) if line not in cleared] or shown
+        lines = [line for line in _lines_of(edits) if line not in cleared] or self._outside_right_code(shown)
         return Explanation([known.advice], lines[:1], edits, share, is_foreseen=True)
+
+    def _outside_right_code(self, lines: list[Place]) -> list[Place]:
+        """A helper that serves a right exercise too has more likely been given the wrong arguments."""
+        right = [each for each, extra_cost in self._code.definitions.items() if extra_cost > 0]
+        return [line for line in lines if not any(each.holds(*line) for each in right)]
 
     def _has_its_share(self, known: StoredMistake) -> bool:
         """No edit could raise it."""
@@ -123,7 +129,7 @@ class Explainer:
             edits = self._search(lines).find(1, effort.on_a_further_edit, effort.on_a_further_edit)
             lines = self._bearing_on(lines, _lines_of(edits)) or lines
             is_unmended = self._outcomes.wrong and not edits
-            change = describing.about_change(self._symptoms, self._outcomes.attempt) if is_unmended else []
+            change = describing.about_change(self._symptoms) if is_unmended else []
             share = _share_with(self._near_miss, 1 + len(change))
             return Explanation([slip.advice, *change], lines[: 1 + len(change)], edits, share, not change)
         search, depth = self._search([]), MOST_MISTAKES if effort.on_several_edits else 1
@@ -184,7 +190,7 @@ class Explainer:
     def _of_known(self, path: "Sequence[MistakeEdit]", rest: Symptoms) -> Explanation:
         assert self._consultant
         (lines, suspected, *_), effort = self._consultant.lines(path, self._symptoms), self._effort
-        count = len(path) + bool(rest.wrong)
+        lines, count = self._outside_right_code(lines), len(path) + bool(rest.wrong)
         edits: tuple[Edit, ...] = ()
         if not rest.wrong_values:  # or that search has just failed
             search = self._search(suspected + pointing.lines(rest))
@@ -193,7 +199,7 @@ class Explainer:
         stated = _share_with(min(each.share for each in path), count)
         share = max(self._share_of(edits), stated, self._work.share_for_right_calls())
         sentences = [each.advice for each in path] + describing.further_sentences(rest)
-        sentences += [advice.EACH_ALONE] * (len(sentences) > 1)
+        sentences += [advice.TOGETHER if path[1:] else advice.EACH_ALONE] * (len(sentences) > 1)
         return Explanation(sentences, _lines_of(edits) or lines + pointing.lines(rest), edits, share, not rest.wrong)
 
     def _partly_mended(self, edits: tuple[Edit, ...]) -> Explanation | None:

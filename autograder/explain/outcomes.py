@@ -38,8 +38,15 @@ class Outcomes:
         if not self.wrong:
             self.forgives_changes, self._verdicts = False, {}
             self.failing = self.failing_in(attempt)
+        elif not self._may_change_an_argument():
+            self.forgives_changes = False  # a change would be an edit's own doing
         failing = {case.start for case in self.failing}
         self.passing = [case for case in self.cases if case.start < len(self.lines) and case.start not in failing]
+
+    def _may_change_an_argument(self) -> bool:
+        """A call that does not return hides whether it did."""
+        all_return = not self.attempt.stop and all(replies.returns(self.lines[index]) for index in self.wrong)
+        return not all_return or self.changing(self.attempt) is not None
 
     def passes(self, case: Case, answers: list[str]) -> bool:
         key, trial = (case.start, *answers), case.trial

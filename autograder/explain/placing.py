@@ -61,7 +61,8 @@ def place(
             if is_certain or line in alike:
                 return Placement([line], [line], is_certain)
             if not count and [each for each, _ in by_value] == [line] * (CASES - 1):
-                return Placement([line] * _is_the_origin(line, changed, traces), [line])
+                is_clear = not by_wording and _is_the_origin(line, changed, traces)
+                return Placement([line] * is_clear, [line, *by_wording])
             return Placement(by_wording, [line, *alike])
     return Placement(by_wording, alike)
 
@@ -88,8 +89,7 @@ def _place_mix_up(mixed: set[str], definitions: Sequence[Definition], traces: Tr
 def _calls_at_fault(line: Place, traces: Traces) -> list[Place]:
     """Those for which a helper's line gives the mistake's values, if for another call it does not."""
     wrong = _mistaken_values(traces)
-    left = [event for event in traces.own if event.is_left_in_a_variable and event.place == line]
-    left = [event for event in left if holder_of(event)[1] != line[1]]  # as by a lambda within the line
+    left = [event for event in traces.own if _is_left_by_its_line(event) and event.place == line]
     at_fault = {holder_of(event)[1] for event in left if event.signature in wrong}
     serves_others = any(holder_of(event)[1] not in at_fault for event in left)
     return [(line[0], caller) for caller in sorted(at_fault) if serves_others]
@@ -131,7 +131,12 @@ def _results_from(event: Event, change: Stretch) -> bool:
     """A mere part of what is changed tells nothing: right code may compute it too."""
     if event.line != change.start[0]:
         return False
-    return event.stretch.holds(change) if event.stretch else event.is_left_in_a_variable
+    return event.stretch.holds(change) if event.stretch else _is_left_by_its_line(event)
+
+
+def _is_left_by_its_line(event: Event) -> bool:
+    """And not by a lambda or a comprehension within it."""
+    return event.is_left_in_a_variable and holder_of(event)[1] != event.line
 
 
 def _is_right(line: Place, traces: Traces) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from autograder.data import replies
 from autograder.data.attempts import Place
+from autograder.data.edits import sources_of
 from autograder.data.replies import Raised, Returned
 from autograder.data.traces import CHANGES_AN_ARGUMENT, LOOPS_FOREVER, RAN, Event
 from autograder.explain import slips
@@ -17,7 +18,7 @@ _NARROW = ("float32", "float16")
 
 
 def lines(symptoms: Symptoms) -> list[Place]:
-    found = [line and _guards(symptoms).get(line, line) for _, line in list(symptoms.raising)[:1]]
+    found = [line and _line_behind(symptoms, line) for _, line in list(symptoms.raising)[:1]]
     found += [line_of_change(symptoms), line_of_loop(symptoms), _line_of_other_exception(symptoms)]
     if symptoms.wrong_values and not symptoms.explained:
         found.append(_line_of_bad_value(symptoms) or _line_of_failures_alone(symptoms))
@@ -44,6 +45,12 @@ def _line_of_other_exception(symptoms: Symptoms) -> Place | None:
     return next((symptoms.line_of(reply) for reply in replied if isinstance(reply, Raised)), None)
 
 
+def _line_behind(symptoms: Symptoms, raising: Place) -> Place | None:
+    """A guard that refuses valid input is wrong, unless it tests what other lines work out."""
+    guard = _guards(symptoms).get(raising)
+    return None if guard and sources_of(symptoms.definitions, guard) else guard or raising
+
+
 def _guards(symptoms: Symptoms) -> dict[Place, Place]:
     """The `if` of each `raise` that is indented right under one."""
     return {
@@ -60,10 +67,19 @@ def _line_of_bad_value(symptoms: Symptoms) -> Place | None:
     reply, model = replies.decode(outcomes.lines[index]), replies.decode_expected(outcomes.expected[index])
     if isinstance(reply, Returned) and isinstance(model, Returned):
         if slips.has_non_finite(reply.value) and not slips.has_non_finite(model.value):
-            return _first(symptoms, outcomes.case_of(index), lambda event: event.signature in ("nan", "inf", "-inf"))
+            return _line_of_non_finite(symptoms, outcomes.case_of(index))
         if "torch" not in outcomes.exercise.libraries and slips.is_close(reply.value, model.value):
             return _first(symptoms, outcomes.case_of(index), lambda event: event.kind.partition(" ")[2][:7] in _NARROW)
     return None
+
+
+def _line_of_non_finite(symptoms: Symptoms, case: Case) -> Place | None:
+    """An infinity that the code spells out may be right, and unset memory may hold anything."""
+    texts = {(each.module, number): text for each in symptoms.definitions for number, text in each.shown}
+    if any(re.search(r"empty(_like)?\(", text) for text in texts.values()):
+        return None
+    found = ("nan",) if any(re.search(r"\binf\b", text) for text in texts.values()) else ("nan", "inf", "-inf")
+    return _first(symptoms, case, lambda event: event.signature in found)
 
 
 def _line_of_failures_alone(symptoms: Symptoms) -> Place | None:

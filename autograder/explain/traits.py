@@ -3,7 +3,8 @@
 import functools
 import itertools
 import math
-from collections.abc import Collection, Hashable, Iterator
+import operator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,9 +50,8 @@ def split(
     parts = [(phrase, found) for found, phrase in firsts.items() if found < wanted][:40]
     loose = [(phrase, found) for phrase, found in needed if phrase not in denials and len(found) <= 2 * len(wanted)]
     exact = [phrase for phrase, found in needed if found == wanted]
-    pairs = [f"{a} and {b}" for (a, x), (b, y) in itertools.combinations(needed[:30], 2) if x & y == wanted]
-    for (a, x), (b, y) in itertools.combinations(parts, 2):  # any one call has some rare trait
-        pairs += [f"{a}, or {b}"] * (x | y == wanted and min(len(x - y), len(y - x)) > 2)
+    pairs = [f"{a} and {b}" for a, b in _pairs(needed[:30], operator.and_, wanted)]
+    pairs += [f"{a}, or {b}" for a, b in _pairs(parts, operator.or_, wanted)]
     surprise = _log_choices(len(calls), len(wanted))
     if len(alike) > 1 and not all(set(parameters[function]) <= set(parameters.get(each, ())) for each in alike):
         return None  # some calls would lack a trait only because the argument is not among theirs
@@ -64,6 +64,13 @@ def split(
         if not by_the_way and surprise - _log_choices(len(found), len(wanted)) > 3 * _COST_OF_A_TRAIT:
             return Split(phrase, False)
     return None
+
+
+def _pairs(traits: list[tuple[str, frozenset[int]]], join: Callable, wanted: set[int]) -> Iterator[tuple[str, str]]:
+    """Each of the two must decide several calls, since any one call has some rare trait."""
+    for (a, x), (b, y) in itertools.combinations(traits, 2):
+        if join(x, y) == wanted and min(len(x - y), len(y - x)) > 2:
+            yield a, b
 
 
 def traits_of(call: str, reply: str, parameters: dict[str, list[str]]) -> set[Hashable]:

@@ -106,6 +106,7 @@ def test_occurrence_of_several_pieces(student, case):
 @check("context.occurrence_vector", points=0.25)
 @fewer_cases
 @given(case=sentences(pieces=[1, 2], first=True))
+@example(case=(np.array([[0.3], [1.2], [-0.7]]), [0, 0, 1], 0))  # no special token comes first
 def test_occurrence_of_first_word(student, case):
     """tells word 0 from the tokens of no word"""
     assert_agrees(student.occurrence_vector, *case)

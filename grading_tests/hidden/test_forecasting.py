@@ -88,7 +88,7 @@ def test_split_test_part(student, case):
 @given(case=flat_start_inputs())
 @example(case=(np.array([0.1, 0.1, 0.1, 0.6]), 1))
 @example(case=(np.array([1e6, 1e6 + 4, 1e6 + 4, 1e6, 1e6 + 8]), 1))  # close, and the same at both ends, but not equal
-@example(case=(np.array([1e-9, 3e-9, 4e-9]), 1))
+@example(case=(np.array([2e-9, -2e-9, 4e-9]), 1))  # tiny, and equal in size
 def test_split_flat(student, case):
     """uses std = 1 when all training values are equal, and only then"""
     assert_agrees(student.split_and_scale, *case)

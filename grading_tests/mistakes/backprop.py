@@ -40,6 +40,10 @@ through_time(
     "Each step is given the state after it as its input; it needs the state before it.",
     ("states[t]", "states[t + 1]"),
 )
+through_time(
+    "Each step but the first is given the state after it as its input; it needs the state before it.",
+    ("states[t]", "states[t + (t > 0)]"),
+)
 through_time("The forward pass starts from zeros; it starts from h0.", ("[h0]", "[0 * h0]"))
 through_time("Every step is given h0; each needs the state that the step before it made.", ("states[t]", "h0"))
 through_time("The backward loop stops before step 0.", ("reversed(range(steps))", "range(steps - 1, 0, -1)"))
@@ -113,6 +117,11 @@ loss(
 )
 loss("The result is nan when no step is real; it should be zero.", (SHARE, "mask / mask.sum()"))
 loss("The gradient is that of the sum; the loss is a mean.", ("share[..., None]", "mask[..., None]"))
+for count in ("len(mask)", "mask.size"):
+    loss(
+        "The gradient is divided by another count than the loss; divide both by the number of real steps.",
+        ("share[..., None]", f"mask[..., None] / {count}"),
+    )
 loss("Padded steps get a gradient; theirs must be zero.", ("* share[..., None]", "/ max(mask.sum(), 1)"))
 loss("The gradient has the wrong sign.", ("np.exp(log_p) - is_target", "is_target - np.exp(log_p)"))
 loss(

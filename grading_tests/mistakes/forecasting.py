@@ -118,7 +118,7 @@ RESULT = "predictions[:, 0]"
 SUMMARY = "states[:, -1]"
 
 model(
-    "The GRU runs along the batch instead of along time; PyTorch puts time first unless you set batch_first.",
+    "The GRU runs along the batch instead of along time; its batch_first must fit the axes of its input.",
     (", batch_first=True", ""),
 )
 model(
@@ -127,6 +127,10 @@ model(
 )
 model("The predictions have the shape (B, 1), which a loss would broadcast; return (B,).", (RESULT, "predictions"))
 model("The prediction is made after the oldest value; use the state after the newest.", (SUMMARY, "states[:, 0]"))
+model(
+    "Only the newest value counts; each step must start from the state that the step before it left.",
+    ("windows[:, :, None]", "windows[:, -1:, None]"),
+)
 model("The last window's states are used; take each window's last state.", (SUMMARY, "states[-1]"))
 model("The states of all steps are averaged; use only the last.", (SUMMARY, "states.mean(1)"))
 model("Every step gets a prediction; only the last one does.", (SUMMARY, "states"), (RESULT, "predictions[..., 0]"))

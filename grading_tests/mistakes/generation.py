@@ -44,7 +44,7 @@ model = partial(mistake, "generation.CharModel")
 DENSE = "self.dense(outputs)"
 
 model(
-    "The LSTM runs along the batch instead of along time; PyTorch puts time first unless you set batch_first.",
+    "The LSTM runs along the batch instead of along time; its batch_first must fit the axes of its input.",
     (", batch_first=True", ""),
 )
 for lost in (("(vectors, state)", "(vectors)"), (", after\n", ", state\n")):

@@ -44,7 +44,7 @@ model(
 )
 for edits in ((), UNMASKED):
     model(
-        "The recurrent layer steps through the batch instead of through time; by default it expects time first.",
+        "The recurrent layer steps along the batch instead of along time; its batch_first must fit its input.",
         (", batch_first=True", ""),
         *edits,
     )
@@ -62,7 +62,10 @@ for squeezed in (f"({RESULT}).squeeze()", RESULT.replace("scores[:, 0] if", "sco
 model("The dense layer's outputs come back as they are; make one logit of them, in shape (B,).", (RESULT, "scores"))
 model("The model returns probabilities; return the logits, without a sigmoid.", (RESULT, f"torch.sigmoid({RESULT})"))
 for wrong in ("scores[:, 0] - scores[:, 1]", "scores[:, 1]"):
-    model("With two outputs, the logit is the second minus the first.", ("scores[:, 1] - scores[:, 0]", wrong))
+    model(
+        "With two outputs the logit is wrong; it should be the second minus the first.",
+        ("scores[:, 1] - scores[:, 0]", wrong),
+    )
 for value in ("last", "self.embedding(words_first)"):
     model(
         "The logits are right, but the gradient does not reach every layer; something is detached or frozen.",

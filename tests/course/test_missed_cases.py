@@ -167,6 +167,7 @@ MISSES = [
     ("context.mask_tokens", lambda given: given["mask_id"] == 0, 0.75),
     ("context.attention", lambda given: (given["queries"] @ given["keys"].swapaxes(1, 2) == -1000).any(), 0.8),
     ("context.occurrence_vector", lambda given: 0 not in given["word_ids"], 0.75),
+    ("context.occurrence_vector", lambda given: given["word_ids"][0] == given["word"], 0.75),
     ("sentiment.train_step", lambda given: not given["scores"].any(), 0.95),
     ("sentiment.train_step", beyond(52, "bias"), 0.9),
     ("sentiment.probe_words", lambda given: any("!" in word for word in given["words"]), 0.8),

@@ -94,7 +94,7 @@ def test_known_mistakes_are_named_together(grade):
     changes = [("np.tanh(memory)", "np.tanh(c)"), ("np.tanh(total(candidate))", "sigmoid(total(candidate))")]
     alone = [grade("cells", SIGMOID + slipped(LSTM, change))["lstm_step"].diagnosis for change in changes]
     result = grade("cells", SIGMOID + slipped(LSTM, *changes))["lstm_step"]
-    assert result.diagnosis in (" ".join([*each, advice.EACH_ALONE]) for each in (alone, alone[::-1]))
+    assert result.diagnosis in (" ".join([*each, advice.TOGETHER]) for each in (alone, alone[::-1]))
     assert lines_of(result) == grade.at_fault
     assert 0.3 < share(result) < 0.5
 

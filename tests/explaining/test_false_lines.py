@@ -2,6 +2,8 @@
 
 import pytest
 
+from autograder.data import codec
+from autograder.explain import advice, traits
 from tests.explaining import own_course
 from tests.explaining.conftest import grader_of
 from tests.explaining.test_explanations import SIGMOID, lines_of
@@ -144,7 +146,7 @@ def test_an_attribute_that_the_students_own_line_misses_is_not_laid_on_the_check
 def grade_later(tmp_path_factory):
     """On this seed's cases, the beam search below is often like one that ranks by the score per id."""
     release = tmp_path_factory.mktemp("later") / "release"
-    rnnlab("release", release, "--units", "architectures,decoding", "--seed", 1)
+    rnnlab("release", release, "--units", "architectures,context,decoding", "--seed", 1)
     yield from grader_of(release)
 
 
@@ -205,3 +207,92 @@ def build_vocabulary(texts, size):
     return {w: i for i, w in enumerate(ordered, 4) if i < size}
 """
     assert lines_of(grade("padding", code)["build_vocabulary"]) == grade.at_fault
+
+
+def test_a_change_that_only_an_edit_would_make_is_not_laid_on_the_student(grade_later):
+    """With `random_ids` for the first `inputs`, the values are right."""
+    code = """
+def mask_tokens(ids, real, picks, actions, random_ids, mask_id):
+    inputs, labels = ids.copy(), np.full(ids.shape, -100)
+    for i in range(len(ids)):
+        for t in range(ids.shape[1]):
+            if real[i, t] and picks[i, t] < 0.15:
+                labels[i, t] = ids[i, t]
+                if actions[i, t] < 0.8:
+                    inputs[i, t] = mask_id
+                if actions[i, t] < 0.9:
+                    inputs[i, t] = random_ids[i, t]
+    return inputs, labels
+"""
+    result = grade_later("context", code)["mask_tokens"]
+    assert "changed" not in result.diagnosis and result.score == result.max_score / 2
+
+
+def test_a_guard_is_not_blamed_for_what_it_is_given(grade_later):
+    code = """
+def occurrence_vector(states, word_ids, word):
+    found = []
+    for t in range(len(word_ids)):
+        if str(word_ids[t]).endswith("word"):  # <-
+            found.append(states[t])
+    if len(found) == 0:
+        raise ValueError("no such word")
+    return sum(found) / len(found)
+"""
+    result = grade_later("context", code)["occurrence_vector"]
+    assert result.score < result.max_score and set(lines_of(result)) <= set(grade_later.at_fault)
+
+
+def test_a_helper_that_serves_a_right_exercise_is_not_blamed(grade_later):
+    code = """
+def _run(xs, gate, h, mask=None):
+    outs = []
+    for t in range(xs.shape[1]):
+        m = 1.0 if mask is None else mask[:, t:t + 1].astype(float)
+        h = m * np.tanh(xs[:, t] @ gate.W + h @ gate.U + gate.b) + (1 - m) * h
+        outs.append(h * m)
+    return np.stack(outs, axis=1), h
+
+def bidirectional_layer(xs, mask, forward, backward):
+    h = np.zeros((xs.shape[0], forward.U.shape[0]))
+    f, hf = _run(xs, forward, h, mask)
+    b, hb = _run(np.flip(xs, 1), backward, h, mask)  # <-
+    return np.concatenate([f, b], axis=-1), np.hstack([hf, hb])  # <-
+
+def stacked_layers(xs, gates, h0=None):
+    finals = []
+    for n, gate in enumerate(gates):
+        xs, h = _run(xs, gate, np.zeros((len(xs), len(gate.b))) if h0 is None else h0[n])
+        finals.append(h)
+    return xs, np.stack(finals)
+"""
+    results = grade_later("architectures", code)
+    assert results["stacked_layers"].status == "passed" and advice.TOGETHER in results["bidirectional_layer"].diagnosis
+    assert set(lines_of(results["bidirectional_layer"])) <= set(grade_later.at_fault)
+
+
+def test_a_wrong_value_is_not_marked_where_it_ends_up_if_another_line_reads_like_the_mistake(grade):
+    code = """
+def one_hot(ids, size):
+    out = np.zeros(ids.shape + (ids.max() + 1,))  # <-
+    np.put_along_axis(out, ids[..., None], 1.0, axis=-1)
+    return out
+"""
+    result = grade("embeddings", code)["one_hot"]
+    assert "largest id" in result.diagnosis and set(lines_of(result)) <= set(grade.at_fault)
+
+
+def test_an_infinity_that_is_meant_is_not_marked_as_an_overflow(grade):
+    code = """
+def rnn_step(x, h, gate):
+    lowest = -np.inf
+    a = np.maximum(x @ gate.W + h @ gate.U + gate.b, lowest)
+    return (np.exp(a) - np.exp(-a)) / (np.exp(a) + np.exp(-a))  # <-
+"""
+    assert lines_of(grade("cells", code)["rnn_step"]) == grade.at_fault
+
+
+def test_a_condition_takes_on_no_trait_for_the_sake_of_one_call():
+    calls = {n: codec.dumps(["f", [n % 2 == 0, 0 if n == 0 else 5], {}]) for n in range(60)}
+    wrong = range(2, 60, 2)
+    assert traits.split(calls, wrong, {"f": ["ragged", "end"]}, "f") == ("`ragged` is True", False)
