@@ -75,10 +75,10 @@ def _line_of_bad_value(symptoms: Symptoms) -> Place | None:
 
 def _line_of_non_finite(symptoms: Symptoms, case: Case) -> Place | None:
     """An infinity that the code spells out may be right, and unset memory may hold anything."""
-    texts = {(each.module, number): text for each in symptoms.definitions for number, text in each.shown}
-    if any(re.search(r"empty(_like)?\(", text) for text in texts.values()):
+    code = "\n".join(text for each in symptoms.definitions for _, text in each.shown)
+    if re.search(r"empty(_like)?\(", code):
         return None
-    found = ("nan",) if any(re.search(r"\binf\b", text) for text in texts.values()) else ("nan", "inf", "-inf")
+    found = ("nan",) if re.search(r"\binf\b", code) else ("nan", "inf", "-inf")
     return _first(symptoms, case, lambda event: event.signature in found)
 
 
