@@ -5,8 +5,8 @@ import pytest
 from autograder.data import codec
 from autograder.explain import advice, traits
 from tests.explaining import own_course
+from tests.explaining.answers import SIGMOID, lines_of
 from tests.explaining.conftest import grader_of
-from tests.explaining.test_explanations import SIGMOID, lines_of
 from tests.support import rnnlab
 
 GRU = "def gru_step(x, h, update_gate, reset_gate, candidate):\n"
