@@ -4,6 +4,7 @@ from autograder.data.attempts import Place
 from autograder.data.edits import Edit, EditKind
 from autograder.explain.traits import Split
 from autograder.runner.compiling import file_of
+from autograder.runner.unset_memory import FILLER
 
 # One slip can show in more ways than the known mistake or the edit that stands for it, so this is never certain.
 MORE_IS_WRONG = "Something else may be wrong as well."
@@ -12,6 +13,7 @@ EACH_ALONE = "Each mistake is described as if it were the only one."
 # Two mistakes may add up to a third: a window that is reversed and read at its start gives only the last step.
 TOGETHER = f"Together, those mistakes would give results like yours. {EACH_ALONE}"
 REMEMBERS = "A call that fails after others is right when it is made first: something is kept between calls, or random."
+UNSET = f"Part of your result is memory that was never set. Here it reads {FILLER}, or {int(FILLER)} as an integer."
 
 _LONGEST_QUOTE = 40
 # Each is true of any edit of its kind that is confirmed. `{it}` is the part at fault.

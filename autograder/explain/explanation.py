@@ -71,6 +71,7 @@ class Explainer:
                 found.share = 0.0
             if found.edits:
                 self._add_change(found)
+            found.sentences += [advice.UNSET] * bool(self._symptoms.unset_by)
         found.lines = list(dict.fromkeys(found.lines))
         stops = [each.stop for each in self._mending.attempts.values()]
         stops += [stop for bench in self._benches for stop in bench.stops]

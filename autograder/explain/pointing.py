@@ -21,7 +21,7 @@ def lines(symptoms: Symptoms) -> list[Place]:
     found = [line and _line_behind(symptoms, line) for _, line in list(symptoms.raising)[:1]]
     found += [line_of_change(symptoms), line_of_loop(symptoms), _line_of_other_exception(symptoms)]
     if symptoms.wrong_values and not symptoms.explained:
-        found.append(_line_of_bad_value(symptoms) or _line_of_failures_alone(symptoms))
+        found.append(_line_of_gaps(symptoms) or _line_of_bad_value(symptoms) or _line_of_failures_alone(symptoms))
     return list(filter(None, found)) or _only_line(symptoms)
 
 
@@ -61,6 +61,14 @@ def _guards(symptoms: Symptoms) -> dict[Place, Place]:
     }
 
 
+def _line_of_gaps(symptoms: Symptoms) -> Place | None:
+    """A `where=` leaves gaps itself. After a plain `np.empty`, the fault may lie in the lines that should fill it."""
+    match list(symptoms.unset_by.items()):
+        case [(line, text)] if re.search(r"\bwhere *=", text):
+            return line
+    return None
+
+
 def _line_of_bad_value(symptoms: Symptoms) -> Place | None:
     """That of the first NaN or infinity, or of the first narrow float, if those are what is wrong."""
     outcomes, index = symptoms.outcomes, symptoms.wrong_values[0]
@@ -74,10 +82,8 @@ def _line_of_bad_value(symptoms: Symptoms) -> Place | None:
 
 
 def _line_of_non_finite(symptoms: Symptoms, case: Case) -> Place | None:
-    """An infinity that the code spells out may be right, and unset memory may hold anything."""
+    """An infinity that the code spells out may be right."""
     code = "\n".join(text for each in symptoms.definitions for _, text in each.shown)
-    if re.search(r"empty(_like)?\(", code):
-        return None
     found = ("nan",) if re.search(r"\binf\b", code) else ("nan", "inf", "-inf")
     return _first(symptoms, case, lambda event: event.signature in found)
 

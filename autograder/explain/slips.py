@@ -10,6 +10,7 @@ from autograder.checks.compare import WrongShape, alike, conform
 from autograder.data import replies
 from autograder.data.bank import Tolerance
 from autograder.data.replies import Raised, Returned
+from autograder.runner.unset_memory import FILLER
 
 Pairs = list[tuple[Any, Any]]  # the student's value and the reference's
 
@@ -159,6 +160,13 @@ def _about_values(pairs: Pairs, tolerance: Tolerance) -> str | None:
 def has_non_finite(value: Any) -> bool:
     try:
         return not all(np.isfinite(leaf).all() for leaf in _numbers(value))
+    except (TypeError, ValueError):
+        return False
+
+
+def has_filler(value: Any) -> bool:
+    try:
+        return any(np.array(FILLER).astype(leaf.dtype) in leaf for leaf in _numbers(value) if leaf.dtype != bool)
     except (TypeError, ValueError):
         return False
 

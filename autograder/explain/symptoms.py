@@ -6,12 +6,14 @@ from collections.abc import Collection
 from autograder.data import replies
 from autograder.data.attempts import Place
 from autograder.data.edits import Definition
-from autograder.data.replies import Raised
+from autograder.data.replies import Raised, Returned
 from autograder.data.traces import Event
+from autograder.explain import slips
 from autograder.explain.benches import Case
 from autograder.explain.outcomes import Outcomes
 from autograder.explain.repairs import EventsOf
 from autograder.runner.compiling import module_of
+from autograder.runner.unset_memory import MAY_LEAVE_UNSET
 
 
 class Symptoms:
@@ -40,6 +42,15 @@ class Symptoms:
                 groups.setdefault((reply.kinds[0], None if reply.by_a_stub else self.line_of(reply)), []).append(index)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1]))[:2])
 
+    @functools.cached_property
+    def unset_by(self) -> dict[Place, str]:
+        """The lines that may leave memory unset, if most wrong results show its filler."""
+        lines = {(each.module, number): text for each in self.definitions for number, text in each.shown}
+        found = {line: text for line, text in lines.items() if MAY_LEAVE_UNSET.search(text.partition("#")[0])}
+        sample = self.wrong_values[:9] if found else []
+        showing = [at for at in sample if _filled(self.outcomes.lines[at]) and not _filled(self.outcomes.expected[at])]
+        return found if len(showing) > len(sample) / 2 else {}
+
     def line_of(self, raised: Raised) -> Place | None:
         """The innermost one of this exercise. Another exercise raises because of what it was given."""
         places = ((module_of(frame.file), frame.line) for frame in reversed(raised.frames))
@@ -50,3 +61,7 @@ class Symptoms:
 
     def _is_own(self, place: Place) -> bool:
         return any(each.holds(*place) for each in self.definitions)
+
+
+def _filled(line: str) -> bool:
+    return isinstance(reply := replies.decode(line), Returned) and slips.has_filler(reply.value)

@@ -19,6 +19,7 @@ from autograder.runner.loader import Loader
 from autograder.runner.outline import spliced
 from autograder.runner.performing import snapshot
 from autograder.runner.tracing import NOTE, Instrumenter, Tracer
+from autograder.runner.unset_memory import MAY_LEAVE_UNSET, wrap_calls
 
 _Compiled = tuple[list[tuple[str, CodeType]], dict[str, list[str]]]  # the edited definitions, and each module's lines
 
@@ -63,6 +64,8 @@ class Bench(Caller):
             source: Any = "\n" * (first - 1) + text
             if instrumented:
                 source = Instrumenter(module).visit(ast.parse(source))
+            if MAY_LEAVE_UNSET.search(text):
+                wrap_calls(source := ast.parse(source))  # a tree stays as it is
             flags = __future__.annotations.compiler_flag
             codes.append((module, compile(source, programs[module].filename, "exec", flags, dont_inherit=True)))
         return codes, lines

@@ -15,6 +15,7 @@ from autograder.runner.importing import PACKAGE, Importer
 from autograder.runner.stand_ins import Inert
 from autograder.runner.statements import Program, Statement
 from autograder.runner.surroundings import OWN_MODULE, may_work_elsewhere, text_of
+from autograder.runner.unset_memory import FILLING, filling
 
 
 class Loader:
@@ -38,7 +39,7 @@ class Loader:
         self._wrapped: list[Any] = []
         self._home = Path.cwd()  # a student's code may change it
         importer = Importer(programs, self.module, exercise.libraries, debugger, self._note_plotting)
-        self.builtins = {**vars(builtins), "__import__": importer, "input": _no_input}
+        self.builtins = {**vars(builtins), "__import__": importer, "input": _no_input, FILLING: filling}
         if not debugger:
             self.builtins["breakpoint"] = Inert()
 

@@ -8,6 +8,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from autograder.data.stubs import mark_leftover
+from autograder.runner.unset_memory import MAY_LEAVE_UNSET, wrap_calls
 
 MAX_STATEMENT_CHARS = 500_000
 UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -35,6 +36,8 @@ def compile_lines(filename: str, start: int, lines: list[str]) -> list[Statement
         tree = ast.parse("\n" * start + "\n".join(lines) + "\n")
     except IndentationError:  # a body typed with tabs, under a docstring that is indented with spaces
         tree = ast.parse("\n" * start + "\n".join(line.expandtabs(4) for line in lines) + "\n")
+    if any(map(MAY_LEAVE_UNSET.search, lines)):
+        wrap_calls(tree)
     statements = []
     for node in _single_imports(tree.body):
         mark_leftover(node)

@@ -35,7 +35,8 @@ _FAMILIES = """
     sum mean max min prod | cumprod prod cumsum | mean median average | std var | argmax argmin max min argsort |
     maximum minimum | any all | sort argsort | sorted reversed list set | floor ceil round int | int float round bool |
     exp log sqrt square abs | log log2 log10 log1p | tanh tan arctan sigmoid relu | sin cos |
-    softmax log_softmax sigmoid | zeros ones | empty zeros | zeros_like ones_like | dot multiply outer |
+    softmax log_softmax sigmoid | zeros ones | zeros_like ones_like | dot multiply outer |
+    empty zeros | ndarray zeros | empty_like zeros_like | new_empty new_zeros |
     matmul multiply | inner outer dot | tile repeat | stack concatenate vstack hstack | stack cat | reshape transpose |
     view permute | squeeze unsqueeze | asarray array | append extend add | pop remove | keys values items |
     lower upper | strip lstrip rstrip | find rfind | index count | startswith endswith | isalpha isalnum isdigit |
