@@ -1,5 +1,6 @@
 """Draws each check's cases once, and records what the reference does on them."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -43,6 +44,16 @@ def configure_hypothesis() -> None:
     hypothesis.settings.load_profile("release")
 
 
+def _hide_the_engine() -> None:
+    """Hypothesis also draws the literals of each module whose file lies outside site-packages.
+
+    With the engine's among them, a seed would give other cases in an editable install.
+    """
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in ("autograder", "__main__"):
+            vars(module).pop("__file__", None)
+
+
 class ChangesArguments(Exception):
     """The reference changed these parameters, so the calls have to be recorded again with an eye on them."""
 
@@ -66,6 +77,7 @@ def draw(check: Check, exercise: Exercise, reference: Answer, seed: str) -> Draw
         return Drawing([_record(check, exercise, reference, run) for run in runs], [], [])
     count = max((HIDDEN_CASES + PUBLIC_CASES) // len(runs), _FEWEST_CASES)
     explicit, drawn = [], []
+    _hide_the_engine()
     for position, run in enumerate(runs):
         own_seed = f"{seed} {check.exercise} {check.body.__name__}" + "+" * position
         trials = _draw(check, exercise, reference, own_seed, run, count)

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT, edited, read_result, solved, write
+from tests.support import ROOT, edited, read_result, rnnlab, solved, write
 
 # As PyPI's package of this name would, it takes the import name and nothing else.
 OTHER_PROJECT = {"instructor/__init__.py": "raise ImportError('another project')"}
@@ -68,3 +68,10 @@ def test_release_solve_grade_and_export(wheel, run):
     assert "Ada,1,8.00" in (home / "up.csv").read_text()
     run("rnnlab", "gradescope", "hw", "--out", "gradescope.zip")
     assert not any("built-in" in name for name in zipfile.ZipFile(home / "gradescope.zip").namelist())
+
+
+def test_a_seed_gives_the_cases_that_it_gives_in_the_checkout(run, tmp_path):
+    options = "--units", "padding", "--seed", "3"
+    run("rnnlab", "release", tmp_path / "installed", *options)
+    rnnlab("release", tmp_path / "editable", *options)
+    assert len({(tmp_path / name / "private/hidden.zip").read_bytes() for name in ("installed", "editable")}) == 1
