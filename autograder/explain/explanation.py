@@ -95,7 +95,7 @@ class Explainer:
         effort, suspected, is_certain, cleared = self._effort, list[Place](), False, tuple[Place, ...]()
         if self._consultant and known.code:
             mistake = self._consultant.catalogue.edit_of(known)
-            in_plain_sight = functools.partial(pointing.lines, self._symptoms)
+            in_plain_sight = functools.partial(pointing.lines_of_one_mistake, self._symptoms)
             shown, suspected, is_certain, cleared = self._consultant.lines([mistake], self._symptoms, in_plain_sight)
         else:
             shown = pointing.lines(self._symptoms)  # now, since the search may use up the bench

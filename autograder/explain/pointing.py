@@ -25,6 +25,11 @@ def lines(symptoms: Symptoms) -> list[Place]:
     return list(filter(None, found)) or _only_line(symptoms)
 
 
+def lines_of_one_mistake(symptoms: Symptoms) -> list[Place]:
+    """If it makes some calls raise and others wrong, the line that raises only meets what went wrong before."""
+    return [] if symptoms.raising and symptoms.wrong_values else lines(symptoms)
+
+
 def line_of_change(symptoms: Symptoms) -> Place | None:
     if symptoms.changing is None:
         return None
@@ -91,6 +96,8 @@ def _line_of_non_finite(symptoms: Symptoms, case: Case) -> Place | None:
 def _line_of_failures_alone(symptoms: Symptoms) -> Place | None:
     """The one statement that runs in every wrong call, and in no right one."""
     outcomes = symptoms.outcomes
+    if symptoms.raising:  # the calls that would clear a right line may be among those
+        return None
 
     def ran(case: Case) -> set[Place]:
         return {each.place for each in symptoms.events(case) if each.key == RAN}

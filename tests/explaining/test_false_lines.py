@@ -146,7 +146,7 @@ def test_an_attribute_that_the_students_own_line_misses_is_not_laid_on_the_check
 def grade_later(tmp_path_factory):
     """On this seed's cases, the beam search below is often like one that ranks by the score per id."""
     release = tmp_path_factory.mktemp("later") / "release"
-    rnnlab("release", release, "--units", "architectures,context,decoding", "--seed", 1)
+    rnnlab("release", release, "--units", "architectures,cells,context,decoding", "--seed", 1)
     yield from grader_of(release)
 
 
@@ -290,6 +290,55 @@ def rnn_step(x, h, gate):
     return (np.exp(a) - np.exp(-a)) / (np.exp(a) + np.exp(-a))  # <-
 """
     assert lines_of(grade("cells", code)["rnn_step"]) == grade.at_fault
+
+
+def test_a_line_that_raises_for_an_earlier_mistake_is_not_marked(grade_later):
+    code = """
+def rnn_forward(xs, gate, h0=None):
+    seq_len, batch_size, _ = xs.shape  # <-
+    hidden = h0 if h0 is not None else np.zeros((batch_size, gate.U.shape[0]))
+    outputs = []
+    for x_t in xs:  # <-
+        hidden = np.tanh(x_t @ gate.W + hidden @ gate.U + gate.b)
+        outputs.append(hidden)
+    return np.stack(outputs)  # <-
+"""
+    result = grade_later("cells", code)["rnn_forward"]
+    assert "batch axis" in result.diagnosis and set(lines_of(result)) <= set(grade_later.at_fault)
+
+
+def test_a_loop_is_not_marked_because_a_second_pass_would_make_up_for_its_body(grade_plain):
+    code = """
+def second_largest(numbers):
+    big = second = None
+    for n in numbers:
+        if big is None or n > big:  # <-
+            big = n  # <-
+        elif n != big and (second is None or n > second):
+            second = n
+    return second
+"""
+    result = grade_plain("basics", code)["second_largest"]
+    assert "forgotten" in result.diagnosis and set(lines_of(result)) <= set(grade_plain.at_fault)
+
+
+def test_a_branch_is_not_marked_for_lack_of_right_calls_if_those_raise(grade_plain):
+    code = """
+def compress(text):
+    word, last, n = "", "", 0
+    for c in text + " ":
+        if c == last:
+            n += 1
+        else:
+            word += last
+            if n > 1:
+                word += n  # <-
+            last = c
+            n = 0  # <-
+    return word
+"""
+    lines = lines_of(grade_plain("basics", code)["compress"])
+    assert lines and set(lines) <= set(grade_plain.at_fault)
 
 
 def test_a_condition_takes_on_no_trait_for_the_sake_of_one_call():

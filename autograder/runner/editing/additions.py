@@ -29,7 +29,8 @@ def additions(source: Source, node: ast.expr) -> Iterator[Option]:
         yield source.replace(node, f"sorted({text})", Kind.MISSING_STEP, 2.6)
     for value in source.values(node) if kind[0] == "list" and is_whole else ():  # such as what is left at the end
         item = value.text if value.kind[0] == "list" else f"[{value.text}]"
-        for joined in (f"{item} + {operand}", f"{operand} + {item}"):
+        # A second pass over a list can make up for a fault within the loop.
+        for joined in (f"{item} + {operand}", f"{operand} + {item}") if item != text else ():
             yield source.replace(node, joined, Kind.MISSING_TERM, 2.6)
     for function in source.functions[:3] if kind[0] == "array" and is_whole else ():
         yield source.replace(node, f"{function}({text})", Kind.MISSING_STEP, 2.1 + extra)
