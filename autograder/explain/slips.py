@@ -164,9 +164,10 @@ def has_non_finite(value: Any) -> bool:
         return False
 
 
-def has_filler(value: Any) -> bool:
+def has_filler(value: Any, kinds: str) -> bool:
+    """Among its numbers of these NumPy kinds."""
     try:
-        return any(np.array(FILLER).astype(leaf.dtype) in leaf for leaf in _numbers(value) if leaf.dtype != bool)
+        return any(np.array(FILLER).astype(leaf.dtype) in leaf for leaf in _numbers(value) if leaf.dtype.kind in kinds)
     except (TypeError, ValueError):
         return False
 

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from autograder.data import replies
 from autograder.data.attempts import Place
 from autograder.data.edits import Definition
-from autograder.data.replies import Raised, Returned
+from autograder.data.replies import Raised, Reply, Returned
 from autograder.data.traces import Event
 from autograder.explain import slips
 from autograder.explain.benches import Case
-from autograder.explain.outcomes import Outcomes
+from autograder.explain.outcomes import MANY, Outcomes
 from autograder.explain.repairs import EventsOf
 from autograder.runner.compiling import module_of
 from autograder.runner.unset_memory import MAY_LEAVE_UNSET
@@ -48,8 +48,13 @@ class Symptoms:
         lines = {(each.module, number): text for each in self.definitions for number, text in each.shown}
         found = {line: text for line, text in lines.items() if MAY_LEAVE_UNSET.search(text.partition("#")[0])}
         sample = self.wrong_values[:9] if found else []
-        showing = [at for at in sample if _filled(self.outcomes.lines[at]) and not _filled(self.outcomes.expected[at])]
-        return found if len(showing) > len(sample) / 2 else {}
+        kinds = "fiu" if len(sample) >= MANY else "f"  # a few whole numbers may equal it by chance
+        showing = sum(
+            _filled(replies.decode(self.outcomes.lines[at]), kinds)
+            and not _filled(replies.decode_expected(self.outcomes.expected[at]), kinds)
+            for at in sample
+        )
+        return found if showing > len(sample) / 2 else {}
 
     def line_of(self, raised: Raised) -> Place | None:
         """The innermost one of this exercise. Another exercise raises because of what it was given."""
@@ -63,5 +68,5 @@ class Symptoms:
         return any(each.holds(*place) for each in self.definitions)
 
 
-def _filled(line: str) -> bool:
-    return isinstance(reply := replies.decode(line), Returned) and slips.has_filler(reply.value)
+def _filled(reply: Reply, kinds: str) -> bool:
+    return isinstance(reply, Returned) and slips.has_filler(reply.value, kinds)

@@ -37,6 +37,11 @@ def test_unset_entries_hold_the_filler(code, expected):
     assert type(actual) is type(expected)
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_unset_entries_may_be_multiplied_by_zero():
+    assert value_of("x * np.log2(x, where=x > 0)").tolist() == [8, 0]
+
+
 @pytest.mark.parametrize(
     "code",
     [

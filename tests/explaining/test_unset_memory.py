@@ -50,6 +50,29 @@ def test_a_buffer_that_is_filled_is_not_blamed(grade):
     assert advice.UNSET not in result.diagnosis and lines_of(result) == grade.at_fault
 
 
+def test_unset_integers_are_named_if_many_results_show_them(grade):
+    code = """
+def pad_sequences(sequences, length, padding="pre", truncating="pre", value=0):
+    if not {padding, truncating} <= {"pre", "post"}:
+        raise ValueError
+    out = np.empty((len(sequences), length), dtype=int)
+    for row, ids in zip(out, sequences):
+        ids = ids[-length:] if truncating == "pre" else ids[:length]
+        start = length - len(ids) if padding == "pre" else 0
+        row[start : start + len(ids)] = ids
+    return out
+"""
+    assert advice.UNSET in grade("padding", code)["pad_sequences"].diagnosis
+
+
+def test_an_integer_that_equals_the_filler_by_chance_is_not_called_unset(grade_own):
+    code = (
+        "import numpy as np\ndef triple(n):\n    out = np.empty(1, int)\n    out[0] = 3 * n * n + 2\n    return out[0]"
+    )
+    result = grade_own("toy", code)["triple"]
+    assert share(result) < 1 and advice.UNSET not in (result.diagnosis or "")
+
+
 def test_another_judge_gives_the_same_result(grade, release):
     code = slipped(FORWARD, ("np.zeros", "np.empty"))
     assert [other("cells", code) for other in grader_of(release)] == [grade("cells", code)]
